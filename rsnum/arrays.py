@@ -1,0 +1,43 @@
+"""Numbers or arrays in, the same shape out."""
+
+import reprlib
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+# A Python scalar for a number, a read-only array for an array.
+Values: TypeAlias = Any
+
+LARGEST = 1e300
+
+
+def non_negative(name: str, value: ArrayLike, unit: float = 1.0) -> Floats:
+    """A checked copy of an argument, which must not overflow when multiplied by `unit`."""
+    try:
+        given = np.asarray(value)
+        if given.dtype.kind not in "iufO" or np.ma.is_masked(value) or value is None:
+            raise TypeError
+        array = given.astype(float) + 0.0  # the sum turns -0.0 into 0.0
+    except (TypeError, ValueError, OverflowError):
+        message = f"{name} must be a real number or an array of them, got {reprlib.repr(value)}"
+        raise ValueError(message) from None
+    limit = LARGEST / max(unit, 1.0)
+    valid = (array >= 0) & (array <= limit)
+    if not valid.all():
+        bad = np.extract(~valid, array)[0]
+        if limit < bad < np.inf:
+            raise ValueError(f"{name} must be at most {limit:.3g} for this prior, got {bad}")
+        raise ValueError(f"{name} must be finite and non-negative, got {bad}")
+    return np.asarray(array)
+
+
+def shaped(values: NDArray[Any], shape: tuple[int, ...]) -> Values:
+    """Flat results in the shape of the argument that they answer."""
+    if not shape:
+        return values.item()
+    values = values.reshape(shape)
+    values.flags.writeable = False
+    return values

@@ -1,0 +1,1 @@
+"""Priors: from the text of a spec to an exact law."""

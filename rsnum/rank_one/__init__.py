@@ -1,0 +1,1 @@
+"""The rank-one potential, its fixed points and its thresholds."""

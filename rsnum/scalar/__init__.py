@@ -1,0 +1,1 @@
+"""The scalar channel Y = √γ X + Z."""

@@ -1,0 +1,43 @@
+"""The two integrands from which every channel quantity follows. Neither subtracts large terms.
+
+Arrays have the prior's components along axis 0 and values of the observation y along the rest.
+Given the component k, the mean of √γ·X is y + d/dy log p(y | k) (Tweedie's formula).
+"""
+
+import numpy as np
+
+from rsnum.arrays import Floats
+
+_total = np.add.reduce
+
+
+def disagreement(joint: Floats, slope: Floats) -> Floats:
+    """p(y) times the posterior variance of √γ·E[X | k, y] over the components k.
+
+    `joint` is p(k, y) and `slope` is d/dy log p(y | k). The first may lack a factor, and the
+    second a term, that is the same for all components; the result then lacks that factor.
+    """
+    deviation = slope - _total(joint * slope) / _total(joint)
+    deviation *= deviation
+    deviation *= joint
+    return _total(deviation)
+
+
+def posterior_mean(
+    log_update: Floats, weights: Floats, means: Floats, shifts: Floats | None
+) -> Floats:
+    """E[X | y] for a centred prior, from log(posterior weight / prior weight).
+
+    Summing the changes of the weights keeps the relative accuracy of a mean that is tiny
+    because the signal is weak. `shifts` is E[X | k, y] − E[X | k], or None for atoms.
+    """
+    change = np.expm1(log_update)
+    change *= weights * means
+    if shifts is not None:
+        change += np.exp(log_update) * weights * shifts
+    return _total(change)
+
+
+def within(gamma: Floats | float, variances: Floats, weights: Floats) -> Floats:
+    """The part of the mmse that is left when the component is known."""
+    return (variances / (1 + np.multiply.outer(gamma, variances))) @ weights
