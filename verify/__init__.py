@@ -1,0 +1,1 @@
+"""The verification suite: derivations, an independent oracle, claims, and reports."""

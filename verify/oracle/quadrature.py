@@ -1,0 +1,70 @@
+"""Adaptive quadrature that accepts a value only when two rules at two precisions agree on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from mpmath import mp
+
+from verify.oracle import Undecided
+from verify.oracle.law import Real
+
+Integrand = Callable[[Real], Sequence[Real]]
+
+EXTRA_DIGITS = 10  # of the finer of the two passes
+_MAX_PANELS = 4000
+
+
+class _Panel(NamedTuple):
+    low: Real
+    high: Real
+    values: list[Real]
+    errors: list[Real]
+
+
+@cache
+def _gauss_legendre(size: int, digits: int) -> tuple[list[Real], list[Real]]:
+    with mp.workdps(digits):
+        nodes, weights = mp.gauss_quadrature(size, "legendre")
+    return list(nodes), list(weights)
+
+
+def _apply(integrand: Integrand, low: Real, high: Real, size: int) -> list[Real]:
+    nodes, weights = _gauss_legendre(size, 150 * (mp.dps // 150 + 1))
+    half = (high - low) / 2
+    middle = low + half
+    rows = [integrand(middle + half * node) for node in nodes]
+    return [half * mp.fdot(weights, column) for column in zip(*rows, strict=True)]
+
+
+def integrate(
+    integrand: Integrand, intervals: Iterable[tuple[Real, Real]], digits: int, floor: Real = 0
+) -> list[Real]:
+    """Each entry of a vector integral to `digits` digits, or to that share of `floor`.
+
+    The caller's working precision must cover any cancellation.
+    """
+    size = digits + 4
+
+    def panel(low: Real, high: Real) -> _Panel:
+        coarse = _apply(integrand, low, high, size)
+        with mp.extradps(EXTRA_DIGITS):
+            fine = _apply(integrand, low, high, size + 6)
+        return _Panel(low, high, fine, [abs(a - b) for a, b in zip(coarse, fine, strict=True)])
+
+    panels = [panel(low, high) for low, high in intervals]
+    while len(panels) <= _MAX_PANELS:
+        columns = list(zip(*(part.values for part in panels), strict=True))
+        totals = [mp.fsum(column) for column in columns]
+        allowed = [max(abs(total), floor) / 10**digits / len(panels) for total in totals]
+        refined = []
+        for part in panels:
+            if all(error <= limit for error, limit in zip(part.errors, allowed, strict=True)):
+                refined.append(part)
+            else:
+                middle = (part.low + part.high) / 2
+                refined += [panel(part.low, middle), panel(middle, part.high)]
+        if len(refined) == len(panels):
+            return totals
+        panels = refined
+    raise Undecided(f"the oracle's two quadratures do not agree to {digits} digits")
