@@ -81,7 +81,8 @@ class Branches:
             (left, right), (before, after) = gamma.reshape(2, -1), (gamma * rate).reshape(2, -1)
             chord = np.log((right - left) * (right + left) / (4 * (after - before)))
             step = np.abs(chord - level)
-            done = (step * step < 1e-17 * (high - low)) | (step < 1e-14) | (high - low < 1e-14)
+            rounding = 1e-14 + 4 * np.spacing(np.abs(level))
+            done = (step * step < 1e-17 * (high - low)) | (np.minimum(step, high - low) < rounding)
             low, high = np.where(chord > level, level, low), np.where(chord < level, level, high)
             if done.all():
                 return np.minimum(np.maximum(chord, low), high)

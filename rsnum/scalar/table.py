@@ -134,7 +134,9 @@ class Table:
 
             # Noise does not shrink when a piece is split, so each split allows a little more.
             allowed = _TOLERANCE * 1.5**splits
-            size = np.maximum(values.max(axis=1), np.sqrt(np.minimum(edges[1:], 1)))
+            # A small u is the square of a difference, and is as noisy as its square root.
+            largest = values.max(axis=1)
+            size = np.maximum(largest, np.sqrt(np.minimum(largest + edges[1:], 1)))
             fresh = ~(
                 (chebyshev.error(u) <= allowed * size)
                 & (chebyshev.error(v) <= allowed * np.maximum(np.abs(balance).max(axis=1), size))
