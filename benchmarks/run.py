@@ -41,9 +41,8 @@ def seconds(work: Callable[[], object], budget: float = 0.5) -> float:
 
 
 def row(job: str, spec: str, ours: float, theirs: float, target: str) -> None:
-    print(
-        f"| {job} | `{spec}` | {ours * 1e3:.3g} | {theirs * 1e3:.4g} | {theirs / ours:.3g}x | {target} |"
-    )
+    times = f"{ours * 1e3:.3g} | {theirs * 1e3:.5g} | {theirs / ours:.3g}x"
+    print(f"| {job} | `{spec}` | {times} | {target} |")
 
 
 def per_call(mmse: Callable[[float], object], gammas: list[float]) -> float:

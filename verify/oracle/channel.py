@@ -101,9 +101,12 @@ def _values(spec: str, gamma: Real, digits: int) -> Values:
     return Values(*average(prior, gamma, digits, _definitions))
 
 
-def average(prior: Prior, gamma: Real, digits: int, observable: Observable) -> list[Real]:
-    """E f(Y) for each entry f of the observable."""
-    return _combine(prior, gamma, digits, observable, [[1]], 0)
+def average(
+    prior: Prior, gamma: Real, digits: int, observable: Observable, degree: int = 0
+) -> list[Real]:
+    """E f(Y) for each entry f of the observable, whose terms have at most this degree in x."""
+    spread = 1 + summary(prior).second_moment * gamma + max(abs(prior.means)) ** 2 * mp.mpf(gamma)
+    return _combine(prior, gamma, digits, observable, [[1]], 0, ceil(degree * mp.log10(spread)))
 
 
 def derivatives(prior: Prior, gamma: Real, digits: int) -> list[Values]:
@@ -126,6 +129,7 @@ def _combine(
     observable: Observable,
     stencils: Sequence[Sequence[float]],
     order: int,
+    guard: int = 0,
 ) -> list[Real]:
     """Averages of the observable, or its derivatives 1 to `order` under the integral sign."""
     if len(prior.law.counts) > MAX_COMPONENTS:
@@ -137,7 +141,7 @@ def _combine(
         (1 + order) * mp.log10(size / weakness) - mp.log10(weakness * min(prior.weights))
     )
     step_digits = digits // 2 + 4 + ceil(mp.log10(size))
-    with mp.workdps(digits + cancelled + order * step_digits + 8):
+    with mp.workdps(digits + cancelled + order * step_digits + guard + 8):
         with mp.extradps(EXTRA_DIGITS):
             parts, step = components(prior), mp.mpf(gamma) / 10**step_digits
             half = len(stencils[0]) // 2

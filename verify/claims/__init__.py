@@ -1,0 +1,70 @@
+"""Every claim, in the order of the report. To add one, write its record and list it here."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from rsnum.errors import suggest
+from verify.claims import (
+    bernoulli,
+    derivatives,
+    envelope,
+    fixed_point,
+    gaussian,
+    information,
+    invariants,
+    misprints,
+    nishimori,
+    potential,
+    rademacher,
+    series,
+    sparse,
+    state_evolution,
+    threshold,
+    two_point,
+)
+from verify.engine.claim import Claim
+
+SECTIONS = {
+    "Scalar channel": (
+        nishimori.NISHIMORI,
+        nishimori.NISHIMORI_OVERLAP,
+        information.SCALAR_INFORMATION,
+        derivatives.I_MMSE,
+        derivatives.G_PRIME,
+        series.G_SERIES,
+        invariants.CHANNEL_BOUNDS,
+    ),
+    "Potential and thresholds": (
+        potential.INFORMATION_FORM,
+        fixed_point.FIXED_POINT,
+        fixed_point.GLOBAL_MAXIMUM,
+        envelope.ENVELOPE,
+        envelope.Q_STAR_MONOTONE,
+        envelope.Q_STAR_LIMITS,
+        potential.DUMMY_MSE,
+        invariants.COVARIANCE,
+        gaussian.GAUSSIAN_PRIOR,
+        rademacher.RADEMACHER_PRIOR,
+        bernoulli.BERNOULLI_PRIOR,
+        threshold.THRESHOLD,
+        sparse.RHO_STAR,
+        two_point.P_STAR,
+        state_evolution.STATE_EVOLUTION,
+    ),
+    "Misprints": (misprints.MISPRINT_1, misprints.MISPRINT_2, misprints.MISPRINT_6),
+}
+BY_ID = {claim.id: claim for section in SECTIONS.values() for claim in section}
+SECTION_OF = {claim.id: name for name, section in SECTIONS.items() for claim in section}
+
+
+def select(patterns: Sequence[str]) -> list[Claim]:
+    """The claims that any id or glob matches; all of them if none is given."""
+    chosen = set() if patterns else set(BY_ID)
+    for pattern in patterns:
+        plain = pattern.strip().lower().replace("_", "-")
+        matches = {name for name in BY_ID if fnmatchcase(name, plain)}
+        if not matches:
+            hint = suggest(plain, BY_ID, "`rsverify list` shows them all")
+            raise ValueError(f"no claim matches {pattern!r}; {hint}")
+        chosen |= matches
+    return [claim for name, claim in BY_ID.items() if name in chosen]

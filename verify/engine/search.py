@@ -1,0 +1,67 @@
+"""Drive a test with hypothesis, from a seed, to the smallest case that fails."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis import strategies as st
+
+from rsnum import Prior
+from verify import strategies
+from verify.engine.claim import Generated
+from verify.report.records import Input
+
+_SHRINK_BUDGET = 150  # new cases tried after the first failure; a count, so that runs repeat
+
+
+class _Refuted(Exception):
+    pass
+
+
+def search(
+    inputs: Generated,
+    own: Prior | None,
+    examples: int,
+    seed: int,
+    passes: Callable[[Input, Prior], bool],
+) -> Input | None:
+    """The smallest failing case found, if any. `passes` sees each distinct case once."""
+    strengths = {"gamma": strategies.gammas, "lam": strategies.lambdas}
+    verdicts: dict[Input, bool] = {}
+    failed: list[Input] = []
+    budget = _SHRINK_BUDGET
+
+    @st.composite
+    def cases(draw: st.DrawFn) -> tuple[Input, Prior]:
+        prior = own or draw(inputs.priors)
+        strength = {inputs.axis: draw(strengths[inputs.axis](prior))} if inputs.axis else {}
+        return Input.model_validate({"prior": prior.spec, **strength}), prior
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        print_blob=False,
+        phases=[Phase.generate, Phase.shrink],
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(cases())
+    def test(case: tuple[Input, Prior]) -> None:
+        nonlocal budget
+        given, prior = case
+        if given not in verdicts:
+            budget -= bool(failed)
+            verdicts[given] = budget < 0 or passes(given, prior)
+        if not verdicts[given]:
+            failed.append(given)
+            raise _Refuted
+
+    with suppress(_Refuted):
+        test()
+    # Hypothesis ends by replaying its smallest failure.
+    return failed[-1] if failed else None

@@ -1,0 +1,120 @@
+"""Run claims on any number of processes, and gather the report."""
+
+import platform
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from datetime import UTC, datetime
+from importlib.metadata import version
+from itertools import islice
+
+from hypothesis.configuration import set_hypothesis_home_dir
+from joblib import Parallel, delayed
+
+from verify import claims
+from verify.engine import compare
+from verify.engine.claim import Claim
+from verify.engine.trial import run_check, unfinished
+from verify.figures import recompute
+from verify.report.records import (
+    CheckResult,
+    Evidence,
+    Report,
+    Result,
+    Settings,
+    Status,
+    count,
+    overall,
+)
+
+_PACKAGES = ("rsnum", "numpy", "scipy", "sympy", "mpmath", "hypothesis")
+
+Task = tuple[str, int]  # a claim's id, and the number of one of its checks
+Progress = Callable[[int, int], None]
+
+
+def run(settings: Settings, jobs: int = 1, progress: Progress | None = None) -> Report:
+    """The results depend on the settings alone, not on `jobs`."""
+    start = time.perf_counter()
+    chosen = claims.select(settings.claims)
+    tasks = [(claim.id, number) for claim in chosen for number in range(len(claim.checks))]
+    finished: dict[Task, CheckResult] = {}
+    for task, result in _results(tasks, settings, min(jobs, len(tasks))):
+        finished[task] = result
+        if progress:
+            progress(len(finished), len(tasks))
+    checks = (finished[task] for task in tasks)
+    results = tuple(_result(claim, list(islice(checks, len(claim.checks)))) for claim in chosen)
+    return Report(
+        schema=1,
+        summary=count(results),
+        figures=recompute(),
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        seconds=round(time.perf_counter() - start, 1),
+        versions={"python": platform.python_version()} | {n: version(n) for n in _PACKAGES},
+        settings=settings,
+        tolerances={
+            "derived": 10.0**-settings.digits,
+            "channel": compare.CHANNEL,
+            "solver": compare.SOLVER,
+        },
+        results=results,
+    )
+
+
+def derive(claim: Claim) -> Result:
+    """Run only the symbolic checks of a claim, which hold its derivation."""
+    checks = [
+        run_check(claim, check, Settings())
+        if check.evidence == Evidence.SYMBOLIC
+        else unfinished(check, Status.SKIP, "")
+        for check in claim.checks
+    ]
+    return _result(claim, checks)
+
+
+def _result(claim: Claim, checks: Sequence[CheckResult]) -> Result:
+    return Result(
+        id=claim.id,
+        status=overall(check.status for check in checks),
+        section=claims.SECTION_OF[claim.id],
+        title=claim.title,
+        source=claim.source,
+        statement=claim.statement,
+        hypotheses=claim.hypotheses,
+        printed=claim.printed,
+        checks=tuple(checks),
+    )
+
+
+def _results(
+    tasks: list[Task], settings: Settings, jobs: int
+) -> Iterator[tuple[Task, CheckResult]]:
+    pending = dict.fromkeys(tasks)
+    size = len(tasks)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        while pending:
+            batch = list(pending)[:size]
+            try:
+                parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+                for task, result in parallel(delayed(_run)(t, settings, scratch) for t in batch):
+                    del pending[task]
+                    yield task, result
+            except BrokenProcessPool:
+                # A worker died. Going on one check at a time shows which check killed it.
+                if size == 1:
+                    name, number = task = batch[0]
+                    del pending[task]
+                    check = claims.BY_ID[name].checks[number]
+                    yield task, unfinished(check, Status.ERROR, "the process that ran it died")
+                size = 1
+
+
+def _run(task: Task, settings: Settings, scratch: str) -> tuple[Task, CheckResult]:
+    set_hypothesis_home_dir(scratch)  # or it would leave a cache in the user's folder
+    try:
+        claim = claims.BY_ID[task[0]]
+        return task, run_check(claim, claim.checks[task[1]], settings)
+    finally:
+        set_hypothesis_home_dir(None)

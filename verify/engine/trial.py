@@ -1,0 +1,195 @@
+"""Run one check: its cases, then its control."""
+
+import shlex
+import traceback
+import warnings
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mpmath import mp
+
+import rsnum
+from rsnum import Prior
+from verify.engine.claim import Case, Check, Claim, Generated, Listed
+from verify.engine.search import search
+from verify.oracle import Undecided
+from verify.report.records import (
+    CheckResult,
+    ControlResult,
+    Input,
+    Measurement,
+    Settings,
+    Status,
+    Step,
+    overall,
+    worst,
+)
+
+FULL_FACTOR = 10  # times as many generated examples
+_OWN_EXAMPLES = 12  # a user's prior leaves only the strength to vary
+
+
+class Outcome(NamedTuple):
+    """Of one case."""
+
+    status: Status
+    worst: Measurement | None = None
+    steps: tuple[Step, ...] = ()
+    message: str = ""
+
+
+def judge(
+    check: Check,
+    given: Input,
+    digits: int,
+    prior: Prior | None = None,
+    changes: Mapping[str, Any] | None = None,
+) -> Outcome:
+    try:
+        with mp.workdps(digits + 40), warnings.catch_warnings():
+            warnings.simplefilter("error", RuntimeWarning)
+            findings = list(check.judge(Case.of(given, digits, prior), **(changes or {})))
+    except Undecided as reason:
+        return Outcome(Status.UNDECIDED, message=str(reason))
+    except (Exception, SystemExit) as error:
+        return Outcome(Status.ERROR, message=describe(error))
+    found = worst(each for each in findings if isinstance(each, Measurement))
+    if found is None:
+        return Outcome(Status.ERROR, message="the check compared nothing")
+    steps = tuple(each for each in findings if isinstance(each, Step))
+    status = Status.PASS if found.holds else Status.FAIL
+    return Outcome(status, found.model_copy(update={"input": given}), steps)
+
+
+def describe(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def unfinished(check: Check, status: Status, message: str) -> CheckResult:
+    return CheckResult(
+        title=check.title,
+        evidence=check.evidence,
+        status=status,
+        control=ControlResult(description=check.control.description),
+        message=message,
+    )
+
+
+def run_check(claim: Claim, check: Check, settings: Settings) -> CheckResult:
+    """Never raises: a crash anywhere in the check is its result."""
+    try:
+        own = rsnum.prior(settings.prior) if settings.prior else None
+        if own and not (claim.applies(own) and check.applies(own)):
+            return unfinished(check, Status.SKIP, "It does not apply to this prior.")
+        return _Trial(claim, check, settings, own).run()
+    except (Exception, SystemExit) as error:
+        return unfinished(check, Status.ERROR, describe(error))
+
+
+class _Trial:
+    def __init__(self, claim: Claim, check: Check, settings: Settings, own: Prior | None) -> None:
+        self.claim, self.check, self.settings = claim, check, settings
+        inputs = check.inputs
+        self.takes_own = isinstance(inputs, Generated) or inputs.near is not None
+        self.own = own if self.takes_own else None
+        self.outcomes: dict[Input, Outcome] = {}
+        self.several: int | None = None
+
+    def run(self) -> CheckResult:
+        inputs, culprit = self.check.inputs, None
+        if (chosen := self._chosen()) is not None:
+            self._try_all(chosen)
+        elif isinstance(inputs, Generated):
+            culprit = self._generate(inputs)
+        cases = len(self.outcomes)
+        if not cases:
+            return unfinished(self.check, Status.ERROR, "the check had no cases")
+        # A control proves nothing unless the right version passes where the wrong one fails.
+        self._try_all(self.check.witnesses)
+        control, doubt = self._control()
+
+        status = overall(outcome.status for outcome in self.outcomes.values())
+        if culprit is None and status != Status.PASS:
+            culprit = next(k for k, outcome in self.outcomes.items() if outcome.status == status)
+        shown = self.outcomes[culprit] if culprit else next(iter(self.outcomes.values()))
+        counted = list(self.outcomes.values())[:cases] if self.own else self.outcomes.values()
+        return CheckResult(
+            title=self.check.title,
+            evidence=self.check.evidence,
+            status=overall([status, doubt.status]),
+            control=control,
+            cases=len(counted),
+            several_fixed_points=self.several,
+            worst=shown.worst if culprit else worst(outcome.worst for outcome in counted),
+            steps=shown.steps,
+            message=shown.message or doubt.message,
+            culprit=culprit,
+            repeat=self._command(culprit) if culprit else "",
+        )
+
+    def _chosen(self) -> Sequence[Input] | None:
+        """The cases, if they are known in advance."""
+        inputs, settings = self.check.inputs, self.settings
+        if self.own:
+            axes = self.check.witnesses[0].model_dump(exclude={"prior"}, exclude_none=True)
+            strengths = {axis: getattr(settings, axis) for axis in axes}
+            if None not in strengths.values():
+                return [Input(prior=self.own.spec, **strengths)]
+        if not isinstance(inputs, Listed):
+            return None
+        if self.own and inputs.near:
+            return inputs.near(self.own)
+        return [*inputs.cases, *(inputs.full if settings.full else ())]
+
+    def _try_all(self, cases: Sequence[Input]) -> None:
+        for given in cases:
+            if given not in self.outcomes:
+                prior = self.own if self.own and given.prior == self.own.spec else None
+                self.outcomes[given] = judge(self.check, given, self.settings.digits, prior)
+
+    def _generate(self, inputs: Generated) -> Input | None:
+        self.several = 0 if inputs.axis == "lam" else None
+
+        def passes(given: Input, prior: Prior) -> bool:
+            outcome = self.outcomes[given] = judge(self.check, given, self.settings.digits, prior)
+            if self.several is not None and given.lam and outcome.status == Status.PASS:
+                self.several += sum(p.stable for p in rsnum.fixed_points(prior, given.lam)) > 1
+            return outcome.status in (Status.PASS, Status.UNDECIDED)
+
+        examples = _OWN_EXAMPLES if self.own else inputs.examples
+        examples *= FULL_FACTOR if self.settings.full else 1
+        name = f"{self.settings.seed} {self.claim.id} {self.check.judge.__name__}"
+        return search(inputs, self.own, examples, zlib.crc32(name.encode()), passes)
+
+    def _control(self) -> tuple[ControlResult, Outcome]:
+        """What became of the wrong version, and what that means for the check."""
+        control = self.check.control
+        outcomes = [
+            judge(self.check, given, self.settings.digits, changes=control.wrong)
+            for given in self.check.witnesses
+        ]
+        # Crashing on the wrong version is not rejecting it.
+        broken = next((each for each in outcomes if each.worst is None), None)
+        if broken:
+            doubt = Outcome(broken.status, message=f"The control did not run. {broken.message}")
+            return ControlResult(description=control.description), doubt
+        rejected = bool(outcomes) and all(each.status == Status.FAIL for each in outcomes)
+        result = ControlResult(
+            description=control.description,
+            rejected=rejected,
+            worst=worst(each.worst for each in outcomes),
+        )
+        if rejected:
+            return result, Outcome(Status.PASS)
+        return result, Outcome(Status.FAIL, message="The check accepted its control.")
+
+    def _command(self, given: Input) -> str:
+        words = ["rsverify", "run", self.claim.id]
+        if self.takes_own:
+            for name, value in given.model_dump(exclude_none=True).items():
+                words += [f"--{name}", str(value)]
+        return shlex.join(words + ["--full"] * self.settings.full)

@@ -1,0 +1,124 @@
+"""A plain, slow, double-precision channel, for searches that need thousands of values.
+
+It uses the same short panels everywhere and no tables. Values are good to about 1e-12 of their
+natural scale; the far tail of the mmse is left to the mpmath oracle.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from mpmath import mp
+from scipy.optimize import brentq
+from scipy.special import roots_legendre
+
+from rsnum import Prior
+from rsnum.arrays import Floats
+from verify.oracle import Undecided
+from verify.oracle.law import components, summary
+
+_NODES, _WEIGHTS = roots_legendre(12)
+_SEARCH_POINTS = 60
+
+
+class Values(NamedTuple):
+    mmse: float
+    excess: float  # G − m₁²
+    scalar_information: float
+    overlap_slope: float  # E Var(X | Y)²
+
+
+class Dense:
+    """The channel of one prior. Overlaps are given as q − m₁², called the excess."""
+
+    def __init__(self, prior: Prior) -> None:
+        with mp.workdps(30):
+            columns = np.array(components(prior, centre=True), dtype=float).T
+        self.weights, self.means, self.variances = columns[:, :, None]
+        self.mean_squared, self.variance, self.second_moment, _ = map(float, summary(prior))
+        self._known: dict[float, Values] = {}
+        # Below this strength no component stands out from the noise.
+        self.quiet = 1 / (np.ptp(self.means) ** 2 + 8 * self.variances.max() or 1)
+        self._steps = np.arange(-(reach := 20 + int(-np.log(self.weights.min()) / 3)), reach + 1)
+
+    def values(self, gamma: float) -> Values:
+        if gamma not in self._known:
+            self._known[gamma] = self._integrate(gamma)
+        return self._known[gamma]
+
+    def _integrate(self, gamma: float) -> Values:
+        if not gamma:
+            return Values(self.variance, 0.0, 0.0, self.variance**2)
+        centres, spreads = np.sqrt(gamma) * self.means, 1 + gamma * self.variances
+        if np.abs(centres).max() > 1e13:
+            raise Undecided("this signal is too strong for the dense search")
+        # Spacings are powers of two, so that components which overlap share their panels.
+        spacing = 2.0 ** np.ceil(np.log2(spreads) / 2) / 2
+        edges = np.unique((np.round(centres / spacing) + self._steps) * spacing)
+        half = np.diff(edges)[:, None] / 2
+        offsets = (edges[:-1] - centres)[:, :, None] + half * (1 + _NODES)
+        offsets = offsets.reshape(len(centres), -1)
+
+        log_likelihood = -(offsets**2 / spreads + np.log(2 * np.pi * spreads)) / 2
+        top = (log_likelihood + np.log(self.weights)).max(axis=0)
+        evidence = (self.weights * np.exp(log_likelihood - top)).sum(axis=0)
+        update = log_likelihood - top - np.log(evidence)
+        posterior = self.weights * np.exp(update)
+        mass = evidence * np.exp(top) * (half * _WEIGHTS).ravel()
+
+        estimates = self.means + np.sqrt(gamma) * self.variances / spreads * offsets
+        mean = (posterior * estimates).sum(axis=0)
+        variance = (posterior * ((estimates - mean) ** 2 + self.variances / spreads)).sum(axis=0)
+        divergence = (posterior * update - self.weights * np.expm1(update)).sum(axis=0)
+        known = (self.weights * np.log1p(gamma * self.variances)).sum() / 2
+        return Values(
+            mass @ variance, mass @ mean**2, mass @ divergence + known, mass @ variance**2
+        )
+
+    def excess_error(self, excess: Any) -> Any:
+        """A generous estimate of the error in a computed excess."""
+        return 1e-11 * excess + 1e-14 * np.sqrt(excess * self.variance) + 1e-28 * self.variance
+
+    @staticmethod
+    def information_error(information: float) -> float:
+        return 1e-11 * abs(information) + 1e-14 * np.sqrt(abs(information)) + 1e-28
+
+    def strength(self, lam: float, excess: float) -> float:
+        return lam * (self.mean_squared + excess)
+
+    def drift(self, lam: float, excess: float) -> float:
+        """G(λq) − q."""
+        return self.values(self.strength(lam, excess)).excess - excess
+
+    def drifts(self, lam: float, excesses: Floats) -> Floats:
+        return np.array([self.drift(lam, excess) for excess in excesses])
+
+    def cost(self, lam: float, excess: float) -> float:
+        """λm₂²/4 − 𝓕(λ, q), whose least value is the mutual information."""
+        information = self.values(self.strength(lam, excess)).scalar_information
+        return information + lam * (self.variance - excess) ** 2 / 4
+
+    def grid(self, lam: float, extra: Iterable[float] = ()) -> Floats:
+        """Ascending excesses in (0, Var X], spread evenly both in size and in logarithm."""
+        lowest = 1e-4 * min(self.quiet / (lam * self.variance or 1), 1)
+        shares = [np.geomspace(lowest, 1, _SEARCH_POINTS), np.linspace(0, 1, _SEARCH_POINTS)]
+        points = np.unique(np.append(self.variance * np.concatenate(shares), list(extra)))
+        return points[(points > 0) & (points <= self.variance)]
+
+    def strengths(self, count: int) -> Floats:
+        """Strengths from where nothing has happened yet to past every transition."""
+        return np.geomspace(1e-5 * self.quiet, 10 / self.variance, count)
+
+    def stable_points(self, lam: float) -> list[float]:
+        """The excesses at which a scan sees state evolution come to rest."""
+        points = np.append(0, self.grid(lam))
+        drifts = self.drifts(lam, points)
+        if not self.mean_squared:
+            drifts[0] = lam * self.variance**2 - 1  # its sign just beside the fixed point 0
+        found = [0.0] if drifts[0] <= 0 else []
+        for k in np.flatnonzero((drifts[:-1] > 0) & (drifts[1:] <= 0)):
+            low, high = points[k] or 1e-12 * points[k + 1], points[k + 1]
+            if self.drift(lam, low) > 0:
+                low = brentq(lambda g: self.drift(lam, g), low, high, xtol=1e-13 * low, disp=False)
+            found.append(low)
+        return [*found, self.variance] if drifts[-1] > 0 else found

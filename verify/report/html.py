@@ -1,0 +1,60 @@
+"""report.html: one file, with no scripts and nothing to download."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from xml.etree.ElementTree import tostring
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from verify.report import wording
+from verify.report.plots import Plot
+from verify.report.records import Report
+
+# The library leaves characters as references inside its text, to be written out unescaped.
+_REFERENCE = re.compile(r"&amp;(#x[0-9A-Fa-f]+;)")
+_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "width", "accent"}
+_BREAKS = re.compile(r"\\quad\b| (?=[+-] |\\implies)")
+
+
+def mathml(latex: str) -> Markup:
+    """A formula as a run of MathML pieces, between which a narrow page can break the line."""
+    try:
+        return Markup(" ").join(map(_typeset, _pieces(latex)))
+    except Exception:  # the library's errors have no common base; the source still says it all
+        return Markup("<code>{}</code>").format(latex)
+
+
+def _pieces(latex: str) -> list[str]:
+    """Split at operators and wide spaces that lie outside every group."""
+    pieces, start = [], 0
+    for match in _BREAKS.finditer(latex):
+        head = latex[start : match.start()]
+        opened = len(re.findall(r"[{(]", head)) + head.count(r"\left")
+        if head.strip() and opened == len(re.findall(r"[})]", head)) + head.count(r"\right"):
+            pieces.append(head + match[0])
+            start = match.end()
+    pieces.append(latex[start:])
+    return [pieces[0], *("{}" + piece for piece in pieces[1:])]
+
+
+def _typeset(latex: str) -> Markup:
+    tree = convert_to_element(latex)
+    for element in tree.iter():
+        element.attrib = {key: value for key, value in element.items() if key in _ATTRIBUTES}
+    tree.set("displaystyle", "true")
+    return Markup(_REFERENCE.sub(r"&\1", tostring(tree, encoding="unicode")))
+
+
+def render(report: Report, plots: Sequence[Plot]) -> str:
+    environment = Environment(
+        loader=PackageLoader("verify.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(math=mathml, base64=lambda data: b64encode(data).decode())
+    return environment.get_template("report.html").render(report=report, plots=plots, say=wording)

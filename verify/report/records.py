@@ -1,0 +1,176 @@
+"""What a run found. report.json is these records, and every other format is drawn from them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    ERROR = "error"
+    SKIP = "skip"
+    UNDECIDED = "undecided"
+
+
+class Evidence(StrEnum):
+    SYMBOLIC = "symbolic"
+    NUMERIC = "numeric"
+    PROPERTY = "property"
+    EXACT = "exact"
+
+
+def overall(statuses: Iterable[Status]) -> Status:
+    """The worst of several verdicts. Nothing at all is a skip, never a pass."""
+    found = set(statuses)
+    ranking = (Status.FAIL, Status.ERROR, Status.UNDECIDED, Status.PASS)
+    return next((status for status in ranking if status in found), Status.SKIP)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings", populate_by_name=True)
+
+
+class Step(Record):
+    """One line of a derivation."""
+
+    reason: str
+    latex: str
+    text: str
+
+
+class Input(Record):
+    """One case. The prior is a spec."""
+
+    prior: str | None = None
+    gamma: float | None = None
+    lam: float | None = None
+
+    def __str__(self) -> str:
+        strengths = {"γ": self.gamma, "λ": self.lam}
+        shown = [f"{name} = {value!r}" for name, value in strengths.items() if value is not None]
+        return ", ".join([self.prior, *shown] if self.prior else shown)
+
+
+class Measurement(Record):
+    """One comparison. An exact one has tolerance 0, and error 1 if it does not hold."""
+
+    quantity: str
+    found: str
+    expected: str
+    error: float
+    tolerance: float
+    input: Input = Input()
+
+    @property
+    def holds(self) -> bool:
+        return self.error <= self.tolerance
+
+    @property
+    def severity(self) -> float:
+        """The share of the tolerance that is used; NaN counts as the worst."""
+        if self.tolerance > 0 and self.error >= 0:
+            return self.error / self.tolerance
+        return -1.0 if self.holds else float("inf")
+
+
+def worst(measurements: Iterable[Measurement | None]) -> Measurement | None:
+    return max(filter(None, measurements), key=lambda each: each.severity, default=None)
+
+
+class ControlResult(Record):
+    """How a check treated a deliberately wrong version of its statement."""
+
+    description: str
+    rejected: bool | None = None  # None if it was not run
+    worst: Measurement | None = None
+
+
+class CheckResult(Record):
+    title: str
+    evidence: Evidence
+    status: Status
+    control: ControlResult
+    cases: int = 0
+    several_fixed_points: int | None = None  # generated cases with more than one stable one
+    worst: Measurement | None = None
+    steps: tuple[Step, ...] = ()
+    message: str = ""
+    culprit: Input | None = None
+    repeat: str = ""  # a command
+
+
+class Result(Record):
+    """One claim."""
+
+    id: str
+    status: Status
+    section: str
+    title: str
+    source: str
+    statement: tuple[str, ...]  # lines of LaTeX
+    hypotheses: str
+    printed: str = ""  # for a misprint, the LaTeX of what the paper has
+    checks: tuple[CheckResult, ...]
+
+    @property
+    def ran(self) -> list[CheckResult]:
+        return [check for check in self.checks if check.status != Status.SKIP]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [kind for kind in Evidence if any(check.evidence == kind for check in self.ran)]
+
+    @property
+    def cases(self) -> int:
+        return sum(check.cases for check in self.checks)
+
+    @property
+    def worst(self) -> Measurement | None:
+        return worst(check.worst for check in self.checks)
+
+
+class Settings(Record):
+    """All that is needed to repeat a run."""
+
+    claims: tuple[str, ...] = ()
+    seed: int = 0
+    full: bool = False
+    digits: int = 30
+    prior: str | None = None
+    gamma: float | None = None
+    lam: float | None = None
+
+
+class Figure(Record):
+    """The data of a plot, as named columns."""
+
+    id: Literal["mmse-pca", "phase-diagram"]
+    columns: dict[str, tuple[float, ...]]
+
+
+class Report(Record):
+    schema_version: Literal[1] = Field(alias="schema")
+    summary: dict[Status, int]
+    created: str
+    seconds: float
+    versions: dict[str, str]
+    settings: Settings
+    tolerances: dict[str, float]
+    results: tuple[Result, ...]
+    figures: tuple[Figure, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return overall(result.status for result in self.results)
+
+    @property
+    def exit_code(self) -> int:
+        return {Status.PASS: 0, Status.FAIL: 1, Status.ERROR: 1}.get(self.status, 3)
+
+
+def count(results: Iterable[Result]) -> dict[Status, int]:
+    statuses = [result.status for result in results]
+    return {status: statuses.count(status) for status in Status}

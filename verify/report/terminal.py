@@ -1,0 +1,73 @@
+"""Results and derivations as terminal text."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from verify.report import wording
+from verify.report.records import Report, Result, Status
+
+_COLOURS = {Status.PASS: "green", Status.SKIP: "dim", Status.UNDECIDED: "yellow"}
+
+
+def console() -> Console:
+    """Text is never read as markup, and lines are left for the terminal to wrap."""
+    made = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if not made.is_terminal:
+        made.width = 200
+    return made
+
+
+def table(*headings: str) -> Table:
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+
+
+def _verdict(status: Status) -> Text:
+    return Text(status.upper(), style=f"bold {_COLOURS.get(status, 'red')}")
+
+
+def show_report(report: Report) -> None:
+    out = console()
+    rows = table("Claim", "Evidence", "Cases", "Worst error", "Control", "Verdict")
+    for _, results in [*wording.sections(report), ("", wording.misprints(report))]:
+        for result in results:
+            evidence = " ".join(kind[0].upper() for kind in result.evidence)
+            error, control = wording.error(result.worst), wording.control(result.ran)
+            rows.add_row(
+                result.id, evidence, str(result.cases), error, control, _verdict(result.status)
+            )
+        rows.add_section()
+    out.print(rows, soft_wrap=False)
+    out.print("\nS symbolic, N numeric, P property, E exact. " + wording.totals(report))
+    for result, check in wording.problems(report):
+        out.print(Text.assemble("\n", _verdict(check.status), f" {result.id}: {check.title}"))
+        for line in wording.diagnosis(check):
+            out.print(f"  {line}")
+        if check.repeat:
+            out.print(f"  Repeat: {check.repeat}")
+    out.print(Text.assemble("\n", _verdict(report.status), f": {wording.summary(report)}"))
+
+
+def show_claim(result: Result) -> None:
+    """The statement, each check with its control, and the steps of those that were run."""
+    out = console()
+    out.print(f"{result.id}: {result.title}", style="bold")
+    out.print(f"Source: {result.source}")
+    if result.printed:
+        out.print(f"Printed: {result.printed}")
+    for line in result.statement:
+        out.print(f"Statement: {line}")
+    out.print(f"Hypotheses: {result.hypotheses}")
+    for check in result.checks:
+        out.print(f"\n[{check.evidence}] {check.title}", style="bold")
+        for step in check.steps:
+            if step.reason:
+                out.print(f"  {step.reason}")
+            out.print(f"      {step.text}")
+        out.print(f"  Control: {check.control.description}.")
+        if check.status not in (Status.PASS, Status.SKIP):
+            out.print(
+                Text.assemble("  ", _verdict(check.status), " ", " ".join(wording.diagnosis(check)))
+            )

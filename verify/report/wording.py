@@ -1,0 +1,126 @@
+"""Phrases that every format shares, so that they cannot disagree."""
+
+import shlex
+from itertools import groupby
+
+from verify.report.records import (
+    CheckResult,
+    Evidence,
+    Measurement,
+    Report,
+    Result,
+    Settings,
+    Status,
+)
+
+EVIDENCE = {
+    Evidence.SYMBOLIC: "Derived in sympy, then compared with the statement.",
+    Evidence.NUMERIC: "Compared with an independent mpmath oracle at fixed inputs.",
+    Evidence.PROPERTY: "Tested on priors and strengths that hypothesis generates.",
+    Evidence.EXACT: "Summed over every state of a small model, with quadrature for the noise.",
+}
+HEADLINES = {
+    Status.PASS: "Every claim that ran passed",
+    Status.FAIL: "Verification failed",
+    Status.ERROR: "Verification did not complete",
+    Status.UNDECIDED: "Inconclusive: some claims are undecided",
+    Status.SKIP: "Inconclusive: nothing was checked",
+}
+NOTATION = (
+    r"Y = \sqrt{\gamma}\, X + Z, \quad m_k = \mathbb{E} X^k, \quad"
+    r" G(\gamma) = \mathbb{E}\, X \langle x \rangle",
+    r"\psi(\gamma) = \mathbb{E} \log \int"
+    r" e^{\sqrt{\gamma} Z x + \gamma x X - \gamma x^2 / 2}\, dP_0(x)",
+    r"\mathcal{F}(\lambda, q) = \psi(\lambda q) - \frac{\lambda q^2}{4}, \quad"
+    r" \varphi(\lambda) = \mathcal{F}(\lambda, q^*) = \sup_{q \geq 0} \mathcal{F}",
+)
+LEGEND = (
+    "Each check also runs on a control, a plausible wrong version of its statement, and fails "
+    "unless it rejects that. Errors are relative; where a reference has an absolute error of its "
+    "own, that error over the tolerance is added to the denominator. The worst error is the one "
+    "that uses most of its tolerance. Only the symbolic checks speak for every prior: the others "
+    "are evidence on the cases that ran, not proofs."
+)
+MISPRINTS = (
+    "These are slips in the printed text, not failures of the theory. Each check must accept the "
+    "right form and reject the printed one."
+)
+PAPER = "M. Lelarge and L. Miolane, Fundamental limits of symmetric low-rank matrix estimation"
+
+
+def summary(report: Report) -> str:
+    counts = [report.summary[status] for status in Status]
+    return "{} passed, {} failed, {} errors, {} skipped, {} undecided".format(*counts)
+
+
+def totals(report: Report) -> str:
+    checks = [check for result in report.results for check in result.ran]
+    text = f"{len(checks)} checks on {sum(check.cases for check in checks):,} cases; "
+    text += f"{sum(bool(check.control.rejected) for check in checks)} controls rejected."
+    if steered := [check for check in checks if check.several_fixed_points is not None]:
+        several = sum(check.several_fixed_points or 0 for check in steered)
+        text += (
+            f" Of {sum(check.cases for check in steered):,} examples with a generated λ, "
+            f"{several:,} had several stable fixed points."
+        )
+    return text
+
+
+def sections(report: Report) -> list[tuple[str, list[Result]]]:
+    """The claims by section; misprints are shown apart."""
+    claims = [result for result in report.results if not result.printed]
+    return [(name, list(group)) for name, group in groupby(claims, key=lambda each: each.section)]
+
+
+def misprints(report: Report) -> list[Result]:
+    return [result for result in report.results if result.printed]
+
+
+def problems(report: Report) -> list[tuple[Result, CheckResult]]:
+    return [
+        (result, check)
+        for result in report.results
+        for check in result.ran
+        if check.status != Status.PASS
+    ]
+
+
+def error(measurement: Measurement | None) -> str:
+    if measurement is None:
+        return "–"
+    if not measurement.tolerance:
+        return "exact" if measurement.holds else "mismatch"
+    sign = "≤" if measurement.holds else ">"
+    size = f"{measurement.error:.1e}" if measurement.error else "0"
+    return f"{size} {sign} {measurement.tolerance:.0e}"
+
+
+def control(checks: list[CheckResult]) -> str:
+    verdicts = [check.control.rejected for check in checks]
+    if False in verdicts:
+        return "ACCEPTED"
+    return "–" if not verdicts else "not run" if None in verdicts else "rejected"
+
+
+def comparison(measurement: Measurement) -> str:
+    return f"{measurement.quantity}: found {measurement.found}, expected {measurement.expected}"
+
+
+def diagnosis(check: CheckResult) -> list[str]:
+    """What went wrong in a check, a line at a time."""
+    lines = [f"Input: {check.culprit}"] if check.culprit and str(check.culprit) else []
+    if check.worst and not check.worst.holds:
+        lines.append(f"{comparison(check.worst)} ({error(check.worst)})")
+    return [*lines, check.message] if check.message else lines
+
+
+def command(settings: Settings) -> str:
+    words = ["rsverify", "run", *settings.claims, *["--full"] * settings.full]
+    for name in ("seed", "prior", "gamma", "lam"):
+        if (value := getattr(settings, name)) is not None:
+            words += [f"--{name}", str(value)]
+    return shlex.join(words)
+
+
+def versions(report: Report) -> str:
+    return ", ".join(f"{name} {number}" for name, number in report.versions.items())

@@ -1,0 +1,1 @@
+"""Derivations in sympy. Each keeps its steps, and none is told the answer."""
