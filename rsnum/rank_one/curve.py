@@ -130,7 +130,6 @@ class Curve:
             gamma = np.where(inside, gamma, np.sqrt(low) * np.sqrt(high))
             result[rows] = gamma
             going = np.flatnonzero(~done & (high - low > 1e-14 * high))
-            rows, gamma, low, high, level, sign = (
-                array[going] for array in (rows, gamma, low, high, level, sign)
-            )
+            rows, sign, level = rows[going], sign[going], level[going]
+            gamma, low, high = gamma[going], low[going], high[going]
         raise AccuracyError("a fixed point could not be located for this prior and lam")

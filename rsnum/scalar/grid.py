@@ -26,7 +26,7 @@ def _ladder(level: int) -> Rule:
     """Equally spaced nodes about 0, and their weights against the normal density."""
     step = _COARSEST_STEP * 2 ** (-level / _STEPS_PER_OCTAVE)
     half = ceil(_EXTENT / step)
-    nodes = step * np.arange(-half, half + 1)
+    nodes: Floats = step * np.arange(-half, half + 1.0)
     return nodes, step * np.exp(-nodes * nodes / 2) / sqrt(2 * pi)
 
 

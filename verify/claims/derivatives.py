@@ -151,7 +151,7 @@ def overlap_ends(case: Case, power: float = 1) -> Findings:
 def heavy_tails(case: Case, ratios: tuple[int, int] = (21, 1527)) -> Findings:
     """Without m₄ the slope at 0 is infinite: for Student t(3), G/γ is 21, then 1527."""
     # At unit variance t(3) is N(0, 1/χ²₃), a mixture that the trapezoid rule in log χ² resolves.
-    squares = np.exp(np.arange(-60, 5, 0.5))
+    squares = np.exp(np.arange(-42, 4, 0.8))
     weights = squares**1.5 * np.exp(-squares / 2)
     prior = rsnum.prior(
         "gaussian_mixture", means=0 * squares, variances=1 / squares, weights=weights

@@ -67,10 +67,8 @@ def ties(case: Case, listed: str = "jumps") -> Findings:
         yield same("unique below, on and above a jump", found.unique.tolist(), [True, False, True])
         below, on, above = found.q_star
         yield same("the larger maximiser is given", above - on < on - below, True)
-        costs = [dense.cost(jump, overlap - dense.mean_squared) for overlap in (below, above)]
-        yield close(
-            "λm₂²/4 − 𝓕 on the two sides", *costs, SOLVER, dense.information_error(costs[1])
-        )
+        left, right = (dense.cost(jump, overlap - dense.mean_squared) for overlap in (below, above))
+        yield close("λm₂²/4 − 𝓕 on each side", left, right, SOLVER, dense.information_error(right))
 
 
 @check(

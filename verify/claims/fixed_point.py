@@ -158,7 +158,7 @@ def nothing_better(case: Case, answer: str = "q_star") -> Findings:
 GLOBAL_MAXIMUM = Claim(
     id="global-maximum",
     title="The solver finds the global maximum",
-    source="Lelarge–Miolane, Thm 1 (the definition of q*)",
+    source="Lelarge–Miolane, Thm 1",
     statement=(r"\mathcal{F}(\lambda, q^*) = \sup_{q \geq 0} \mathcal{F}(\lambda, q)",),
     hypotheses="m₂ < ∞ and λ ≥ 0.",
     checks=(whole_solution, nothing_better),

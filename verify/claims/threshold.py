@@ -24,7 +24,7 @@ def is_centred(prior: Prior) -> bool:
     _CENTRED,
 )
 def either_side(case: Case, field: str = "lambda_c") -> Findings:
-    """rsnum's λ_c is at most 1/m₂², with φ = q* = 0 up to 1e-8 below it and q* > 0 from 1e-8 above."""
+    """rsnum's λ_c is at most 1/m₂², with φ = q* = 0 at 1e-8 below it and q* > 0 at 1e-8 above."""
     critical = getattr(rsnum.thresholds(case.prior), field)
     yield at_most("λ_c", critical, Dense(case.prior).variance ** -2)
     found = rsnum.solve(case.prior, critical * np.array([0.5, 1 - 1e-8, 1 + 1e-8, 2]))

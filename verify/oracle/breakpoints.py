@@ -48,22 +48,21 @@ def intervals(terms: Sequence[Bump], depth: Real) -> list[tuple[Real, Real]]:
             if sharpness > 1 and first.log(y) > max(term.log(y) for term in terms) - 5:
                 steps = [step / sharpness for step in (3, 12, 48, 192)]
                 marks += [(y + side * step, step / 2) for step in steps for side in (-1, 1)]
-    marks.sort()
 
     supports: list[list[Real]] = []
     radii = ((term.centre, reach * mp.sqrt(term.variance)) for term in terms)
     for low, high in sorted((centre - radius, centre + radius) for centre, radius in radii):
+        # Beside a narrow term, a wide one's interval would be long enough to hide its tail.
+        marks += [(low, (high - low) / 8), (high, (high - low) / 8)]
         if supports and low <= supports[-1][1]:
             supports[-1][1] = max(supports[-1][1], high)
         else:
             supports.append([low, high])
-    # Beside a narrow term, a wide one's interval would be long enough to hide its tail.
-    ends = [(term.centre + side * reach * mp.sqrt(term.variance), reach * mp.sqrt(term.variance) / 4)
-            for term in terms for side in (-1, 1)]  # fmt: skip
+    marks.sort()
     found: list[tuple[Real, Real]] = []
     for low, high in supports:
         points = [low]
-        for y, spacing in sorted(marks + ends):
+        for y, spacing in marks:
             if points[-1] + spacing <= y <= high - spacing:
                 points.append(y)
         found += pairwise([*points, high])

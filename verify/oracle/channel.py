@@ -16,6 +16,8 @@ from verify.oracle.quadrature import EXTRA_DIGITS, integrate
 
 MAX_COMPONENTS = 40
 _NEGLIGIBLE = "1e-330"
+# Central differences for the derivatives 1 to 4.
+_STENCILS = ((0, -0.5, 0, 0.5, 0), (0, 1, -2, 1, 0), (-0.5, 1, 0, -1, 0.5), (1, -4, 6, -4, 1))
 
 
 class Posterior:
@@ -116,8 +118,7 @@ def derivatives(prior: Prior, gamma: Real, digits: int) -> list[Values]:
 
 @lru_cache(maxsize=64)
 def _derivatives(spec: str, gamma: Real, digits: int) -> list[Values]:
-    stencils = [[0, -0.5, 0, 0.5, 0], [0, 1, -2, 1, 0], [-0.5, 1, 0, -1, 0.5], [1, -4, 6, -4, 1]]
-    flat = _combine(rsnum.prior(spec), gamma, digits, _definitions, stencils, 4)
+    flat = _combine(rsnum.prior(spec), gamma, digits, _definitions, _STENCILS, 4)
     width = len(Values._fields)
     return [Values(*flat[start : start + width]) for start in range(0, len(flat), width)]
 

@@ -39,7 +39,9 @@ class Dense:
         self._known: dict[float, Values] = {}
         # Below this strength no component stands out from the noise.
         self.quiet = 1 / (np.ptp(self.means) ** 2 + 8 * self.variances.max() or 1)
-        self._steps = np.arange(-(reach := 20 + int(-np.log(self.weights.min()) / 3)), reach + 1)
+        deviations = np.sqrt(100 - 2 * np.log(self.weights.min()))
+        reach = int(deviations * (2 if prior.is_finite else 4))
+        self._steps = np.arange(-reach, reach + 1)
 
     def values(self, gamma: float) -> Values:
         if gamma not in self._known:
@@ -53,7 +55,7 @@ class Dense:
         if np.abs(centres).max() > 1e13:
             raise Undecided("this signal is too strong for the dense search")
         # Spacings are powers of two, so that components which overlap share their panels.
-        spacing = 2.0 ** np.ceil(np.log2(spreads) / 2) / 2
+        spacing = 2.0 ** np.floor(np.log2(spreads) / 2) / 2
         edges = np.unique((np.round(centres / spacing) + self._steps) * spacing)
         half = np.diff(edges)[:, None] / 2
         offsets = (edges[:-1] - centres)[:, :, None] + half * (1 + _NODES)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from math import ceil, log2
 from typing import NamedTuple
 
 from mpmath import mp
+from scipy.special import roots_legendre
 
 from verify.oracle import Undecided
 from verify.oracle.law import Real
@@ -24,9 +26,20 @@ class _Panel(NamedTuple):
 
 @cache
 def _gauss_legendre(size: int, digits: int) -> tuple[list[Real], list[Real]]:
+    """Double-precision nodes polished by Newton; mpmath's own routine is ten times slower."""
+    nodes, weights = [], []
     with mp.workdps(digits):
-        nodes, weights = mp.gauss_quadrature(size, "legendre")
-    return list(nodes), list(weights)
+        for start in roots_legendre(size)[0][size // 2 :]:
+            node = mp.mpf(start)
+            for _ in range(ceil(log2(digits / 12)) + 1):
+                before, value = 1, node
+                for k in range(2, size + 1):
+                    before, value = value, ((2 * k - 1) * node * value - (k - 1) * before) / k
+                slope = size * (node * value - before) / (node * node - 1)
+                node -= value / slope
+            nodes += [-node, node]
+            weights += [2 / ((1 - node * node) * slope * slope)] * 2
+    return nodes, weights
 
 
 def _apply(integrand: Integrand, low: Real, high: Real, size: int) -> list[Real]:
@@ -44,7 +57,7 @@ def integrate(
 
     The caller's working precision must cover any cancellation.
     """
-    size = digits + 4
+    size = 6 * ceil((digits + 2) / 6)  # even, and shared between nearby requests
 
     def panel(low: Real, high: Real) -> _Panel:
         coarse = _apply(integrand, low, high, size)

@@ -3,7 +3,8 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from xml.etree.ElementTree import tostring
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element
@@ -22,7 +23,7 @@ _BREAKS = re.compile(r"\\quad\b| (?=[+-] |\\implies)")
 def mathml(latex: str) -> Markup:
     """A formula as a run of MathML pieces, between which a narrow page can break the line."""
     try:
-        return Markup(" ").join(map(_typeset, _pieces(latex)))
+        return Markup("<wbr>").join(map(_typeset, _pieces(latex)))
     except Exception:  # the library's errors have no common base; the source still says it all
         return Markup("<code>{}</code>").format(latex)
 
@@ -44,8 +45,26 @@ def _typeset(latex: str) -> Markup:
     tree = convert_to_element(latex)
     for element in tree.iter():
         element.attrib = {key: value for key, value in element.items() if key in _ATTRIBUTES}
+        _adjust(element)
     tree.set("displaystyle", "true")
     return Markup(_REFERENCE.sub(r"&\1", tostring(tree, encoding="unicode")))
+
+
+def _adjust(element: Element) -> None:
+    """Restore TeX's spacing where the library's choice of element would lose it."""
+    text = unescape(element.text or "")
+    if text in ("⟺", "⟹"):
+        element.tag = "mo"
+    elif text in ("∞", "∂", "/", "…"):
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    elif text in ("log", "tanh") or (element.tag == "mo" and text in "()[]"):
+        space = "0.12em" if text.isalpha() else "0"
+        element.tag = "mo"
+        element.attrib.update(lspace=space, rspace=space)
+    elif element.tag == "msup" and unescape(element[1].text or "") in ("′", "″", "‴", "⁗"):
+        element.tag = "mrow"  # a prime is raised already
+    elif element.tag == "msub" and element[0].text in ("lim", "sup", "inf", "min"):
+        element.tag = "munder"
 
 
 def render(report: Report, plots: Sequence[Plot]) -> str:

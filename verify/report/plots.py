@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ from verify.report.records import Figure
 Columns = dict[str, tuple[float, ...]]
 
 _BLUE, _GREEN, _RED, _INK = "#1f5fa8", "#2b8a5a", "#c0392b", "#1d2430"
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
     "font.size": 12,

@@ -34,7 +34,8 @@ def step(reason: str, left: str, right: Expr, *, averaged: bool = False) -> Step
     latex, text = _Printer().doprint(right), str(right).replace("**", "^")
     if averaged:
         latex, text = rf"\mathbb{{E}}[{latex}]", f"E[{text}]"
-    line = f"{_MARKUP.sub('', left)} = {text}"
+    line = f"{left} = {text}".replace(r"\mathcal{F}", "𝓕").replace(r"\mathcal{Z}", "𝒵")
+    line = _MARKUP.sub("", line) if "\\" in line else line
     for name, letter in _LETTERS.items():
         line = line.replace(name, letter)
     return Step(reason=reason, latex=f"{left} = {latex}", text=line)

@@ -21,15 +21,11 @@ class Channel(NamedTuple):
     mmse: Expr
 
 
-def normal_mean(f: Expr, *variables: Expr) -> Expr:
-    for variable in variables:
-        density = exp(-(variable**2) / 2) / sqrt(2 * pi)
-        if f.is_polynomial(variable):
-            terms = sympy.Poly(f, variable).terms()
-            f = sum(coefficient * normal_moment(power) for (power,), coefficient in terms)
-        else:
-            f = sympy.integrate(sympy.powsimp(f * density), (variable, -oo, oo), meijerg=True)
-    return simplify(f)
+def normal_mean(polynomial: Expr) -> Expr:
+    """The mean over independent standard normal X and Z."""
+    terms = sympy.Poly(polynomial, X, Z).terms()
+    means = (factor * normal_moment(a) * normal_moment(b) for (a, b), factor in terms)
+    return sympy.cancel(sympy.Add(*means))
 
 
 @cache
@@ -39,17 +35,26 @@ def normal_moment(order: int) -> Expr:
 
 @cache
 def channel() -> Derivation:
-    field = Symbol("b", real=True)
+    field, u = sympy.symbols("b u", real=True)
     linear = EXPONENT.coeff(x, 1)
-    partition = normal_mean(exp(field * x + EXPONENT.coeff(x, 2) * x**2), x)
-    log_partition = sympy.expand_log(sympy.log(partition), force=True)
-    estimate = simplify(log_partition.diff(field).subs(field, linear))
-    free_energy = normal_mean(sympy.expand(log_partition.subs(field, linear)), X, Z)
-    information = simplify(normal_mean(EXPONENT.subs(x, X), X, Z) - free_energy)
-    mmse = normal_mean(sympy.expand((X - estimate) ** 2), X, Z)
+    # The prior's density joins the exponent; a change of variable then completes the square.
+    quadratic = field * x + EXPONENT.coeff(x, 2) * x**2 - x**2 / 2
+    (peak,), width = sympy.solve(quadratic.diff(x), x), 1 / sqrt(-quadratic.diff(x, 2))
+    height = sympy.factor(quadratic.subs(x, peak))
+    shape = sympy.cancel(quadratic.subs(x, peak + width * u) - height)
+    partition = width * exp(height) * sympy.integrate(exp(shape), (u, -oo, oo)) / sqrt(2 * pi)
+    log_partition = sympy.expand_log(sympy.log(partition))
+    estimate = sympy.factor(log_partition.diff(field).subs(field, linear))
+    constant, varying = log_partition.as_independent(field, as_Add=True)
+    free_energy = constant + normal_mean(varying.subs(field, linear))
+    information = normal_mean(EXPONENT.subs(x, X)) - free_energy
+    mmse = normal_mean((X - estimate) ** 2)
     steps = [
         step("The coefficient of x in the exponent.", "b", linear),
-        step("Integrate exp(h) over x ~ N(0, 1).", r"\mathcal{Z}", partition),
+        step(
+            "With the prior, complete the square in a new variable u.", "h - x^2/2", height + shape
+        ),
+        step("Integrate over u.", r"\mathcal{Z}", partition),
         step("Differentiate log 𝒵 in b.", r"\langle x \rangle", estimate),
         step("Integrate log 𝒵 over X and Z.", r"\psi", free_energy),
         step("i = E h(X) − ψ.", "i", information),

@@ -71,7 +71,7 @@ def dummy_error() -> Derivation:
     guess, first, second = sympy.symbols("theta X_1 X_2", real=True)
     square = sympy.Poly((first * second - guess) ** 2, first, second)
     moments = [1, channel.prior_moment(1), channel.prior_moment(2)]
-    error = sum(coefficient * moments[a] * moments[b] for (a, b), coefficient in square.terms())
+    error = sympy.Add(*(factor * moments[a] * moments[b] for (a, b), factor in square.terms()))
     (best,) = sympy.solve(error.diff(guess), guess)
     if not error.diff(guess, 2).is_positive:
         raise ArithmeticError("the stationary guess is not a minimum")
