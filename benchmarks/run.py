@@ -1,4 +1,4 @@
-"""Time rsnum beside the textbook baseline: `python benchmarks/run.py` prints a Markdown table.
+"""Time rsnum beside the textbook baseline: `python benchmarks/run.py` prints Markdown tables.
 
 Every rsnum timing starts from the text of the spec, so parsing and tables are counted.
 """
@@ -15,6 +15,7 @@ import rsnum
 
 LAMBDAS = np.linspace(0.5, 3, 200)
 GAMMAS = [0.1, 0.3, 1.0, 3.0]
+ROUNDS = 7
 SYMMETRIC = {
     "rademacher": (baseline.rademacher_mmse, baseline.sparse_free_energy(1)),
     "sparse_rademacher(0.05)": (baseline.sparse_mmse(0.05), baseline.sparse_free_energy(0.05)),
@@ -29,51 +30,61 @@ SMALL_PRIORS = [
     "discrete(values=[-2,0.3,1],weights=[0.02,0.9,0.08])",
 ]
 
+Work = Callable[[], object]
 
-def seconds(work: Callable[[], object], budget: float = 0.5) -> float:
-    """The median time of as many runs as fit in the budget."""
+
+def seconds(work: Work) -> float:
+    """The median time of the runs that fit in 30 ms, or that of one run."""
     times: list[float] = []
-    while sum(times) < budget:
+    while sum(times) < 0.03:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
     return median(times)
 
 
-def row(job: str, spec: str, ours: float, theirs: float, target: str) -> None:
-    times = f"{ours * 1e3:.3g} | {theirs * 1e3:.5g} | {theirs / ours:.3g}x"
-    print(f"| {job} | `{spec}` | {times} | {target} |")
+def row(job: str, spec: str, ours: Work, theirs: Work, scale: tuple[float, float] = (1, 1)) -> None:
+    """The two take turns, so that a change in the machine's speed touches both."""
+    rounds = np.array([(seconds(ours), seconds(theirs)) for _ in range(ROUNDS)]) * scale
+    mine, other = np.median(rounds, axis=0) * 1e3
+    ratio = np.median(rounds[:, 1] / rounds[:, 0])
+    print(f"| {job} | `{spec}` | {mine:.3g} | {float(f'{other:.3g}'):g} | {ratio:.3g}x |")
 
 
-def per_call(mmse: Callable[[float], object], gammas: list[float]) -> float:
-    return seconds(lambda: [mmse(gamma) for gamma in gammas]) / len(gammas)
+def calls(function: Callable[[float], object], gammas: list[float]) -> Work:
+    return lambda: [function(gamma) for gamma in gammas]
 
 
 def symmetric_prior(spec: str) -> None:
     mmse, free_energy = SYMMETRIC[spec]
-    ours = seconds(lambda: rsnum.solve(rsnum.prior(spec), LAMBDAS))
-    theirs = seconds(lambda: baseline.q_star_curve(mmse, free_energy, LAMBDAS.tolist()), 3)
-    row("q* at 200 λ", spec, ours, theirs, "300x" if spec == "rademacher" else "100x")
 
-    ours = per_call(lambda gamma: rsnum.channel(rsnum.prior(spec), gamma).mmse, GAMMAS)
-    row("one mmse", spec, ours, per_call(mmse, GAMMAS), "3x")
+    def ours(gamma: object) -> object:
+        return rsnum.channel(rsnum.prior(spec), gamma).mmse
 
+    row(
+        "q* at 200 λ",
+        spec,
+        lambda: rsnum.solve(rsnum.prior(spec), LAMBDAS),
+        lambda: baseline.q_star_curve(mmse, free_energy, LAMBDAS.tolist()),
+    )
+    each = 1 / len(GAMMAS)
+    row("one mmse", spec, calls(ours, GAMMAS), calls(mmse, GAMMAS), (each, each))
+    row("one mmse, γ = 200", spec, calls(ours, [200.0]), calls(mmse, [200.0]))
     many = np.random.default_rng(0).permutation(np.geomspace(1e-3, 100, 100_000))
-    ours = seconds(lambda: rsnum.channel(rsnum.prior(spec), many).mmse)
-    row("mmse at 100,000 γ", spec, ours, per_call(mmse, many[:200].tolist()) * len(many), "300x")
+    row("mmse at 100,000 γ", spec, lambda: ours(many), calls(mmse, many[:200].tolist()), (1, 500))
 
 
 def all_thresholds(spec: str) -> None:
     """The baseline is 50 mmse calls on the same prior, at strengths that span its transition."""
     prior = rsnum.prior(spec)
-    mmse = baseline.finite_mmse(prior.means.tolist(), prior.weights.tolist())
-    if prior.name in ("rademacher", "sparse_rademacher"):
-        mmse = (
-            SYMMETRIC[spec][0] if spec in SYMMETRIC else baseline.sparse_mmse(prior.params["rho"])
-        )
+    if spec in SYMMETRIC:
+        mmse = SYMMETRIC[spec][0]
+    elif prior.name == "sparse_rademacher":
+        mmse = baseline.sparse_mmse(prior.params["rho"])
+    else:
+        mmse = baseline.finite_mmse(prior.means.tolist(), prior.weights.tolist())
     gammas = (np.geomspace(0.5, 50, 50) / np.abs(prior.means).max() ** 2).tolist()
-    ours = seconds(lambda: rsnum.thresholds(rsnum.prior(spec)))
-    row("all thresholds", spec, ours, 50 * per_call(mmse, gammas), "1x")
+    row("all thresholds", spec, lambda: rsnum.thresholds(rsnum.prior(spec)), calls(mmse, gammas))
 
 
 def large_prior(name: str, values: np.ndarray, lambdas: np.ndarray) -> None:
@@ -89,7 +100,7 @@ def large_prior(name: str, values: np.ndarray, lambdas: np.ndarray) -> None:
 
 
 def main() -> None:
-    print("| Job | Prior | rsnum, ms | Baseline, ms | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
+    print("| Job | Prior | rsnum, ms | Baseline, ms | Ratio |\n|---|---|--:|--:|--:|")
     for spec in SYMMETRIC:
         symmetric_prior(spec)
     for spec in [*SYMMETRIC, *SMALL_PRIORS]:
@@ -99,7 +110,7 @@ def main() -> None:
     rng = np.random.default_rng(0)
     large_prior("normal draws", rng.normal(size=1000), LAMBDAS)
     large_prior("Student t(3) draws", rng.standard_t(3, size=1000), LAMBDAS)
-    large_prior("evenly spaced", np.linspace(-1, 1, 1000), np.geomspace(0.1, 1e4, 200))
+    large_prior("normal draws", rng.normal(size=1000), np.geomspace(0.1, 1e4, 200))
     large_prior("normal draws", rng.normal(size=10_000), LAMBDAS)
 
 

@@ -57,7 +57,7 @@ def plain_priors() -> SearchStrategy[Prior]:
 
 
 def sparse_priors() -> SearchStrategy[Prior]:
-    """Mostly 0, with up to three rare values. These have hard phases, often several."""
+    """Mostly 0, with up to three rare values. Most have a hard phase."""
     rare = _atoms(_signed(0, 0), _decimals(-6, -2), 1, 3)
     return rare.map(lambda atoms: _discrete([(0, 1), *atoms]))
 
@@ -71,6 +71,16 @@ def skewed_priors() -> SearchStrategy[Prior]:
 
     steps = st.lists(_decimals(0, 0), min_size=1, max_size=2)
     return st.builds(build, _SIGNS, _decimals(-3, -1), steps)
+
+
+def layered_priors() -> SearchStrategy[Prior]:
+    """0 with two or three layers of ever rarer, larger values. Most jump once for each layer."""
+
+    def build(weight: Decimal, layers: list[Decimal]) -> Prior:
+        rare = [(size * 10**k, weight / 10 ** (3 * k)) for k, size in enumerate(layers)]
+        return _discrete([(0, 1), *rare])
+
+    return st.builds(build, _decimals(-3, -3), st.lists(_signed(0, 0), min_size=2, max_size=3))
 
 
 def multiscale_priors() -> SearchStrategy[Prior]:
@@ -96,7 +106,7 @@ def centred(priors: SearchStrategy[Prior]) -> SearchStrategy[Prior]:
 
 def finite_priors() -> SearchStrategy[Prior]:
     """All the finite kinds above, each as it is or centred."""
-    kinds = plain_priors() | sparse_priors() | skewed_priors()
+    kinds = plain_priors() | sparse_priors() | skewed_priors() | layered_priors()
     kinds |= multiscale_priors() | coincident_priors()
     return st.one_of(kinds, centred(kinds))
 

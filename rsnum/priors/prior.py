@@ -35,13 +35,9 @@ class Prior:
         except ValueError as error:
             shown = spec if len(spec) <= 60 else spec[:57] + "..."
             raise ValueError(f"prior {shown!r}: {error}") from None
-        self.__dict__.update(
-            spec=" ".join(spec.split()),
-            name=family.name,
-            law=law,
-            standard=standard,
-            _arguments=arguments,
-        )
+        fields = self.__dict__
+        fields["spec"], fields["name"] = " ".join(spec.split()), family.name
+        fields["law"], fields["standard"], fields["_arguments"] = law, standard, arguments
 
     @property
     def mean(self) -> float:

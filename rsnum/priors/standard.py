@@ -15,6 +15,7 @@ SMALLEST_WEIGHT = 1e-300
 SCALE_LIMIT = 1e70
 RATIO_LIMIT = 1e50
 
+_SCALE_SQUARED, _RATIO_SQUARED = SCALE_LIMIT**2, RATIO_LIMIT**2
 _CENTRED = 10**28  # a prior with m₁² below m₂ by this factor counts as centred
 _LIMB_BITS = 52
 
@@ -37,48 +38,53 @@ class Standard:
         bottom *= total * total
         self._law, self._total, self._first, self._scatter = law, total, first, scatter or 1
         self._scale = top, bottom
-        self.mean = self.mean_squared = 0.0
+        self.lightest = min(law.counts) / total
+        if self.lightest < SMALLEST_WEIGHT:
+            raise ValueError(f"a weight must be 0 or at least {SMALLEST_WEIGHT:g} of the total")
+        self.mean = self.mean_squared = self.narrowest = self.widest = 0.0
         try:
-            if first * first * _CENTRED > first * first + scatter:
+            if first and first * first * _CENTRED > first * first + scatter:
                 self.mean = signed_root(first, top, bottom)
                 self.mean_squared = first * first * top / bottom
             self.variance = scatter * top / bottom
             means = [signed_root(x * total - first, 1, self._scatter) for x in law.positions]
-            variances = [spread * total * total / self._scatter for spread in law.spreads]
+            if any(law.spreads):
+                self.narrowest = min(law.spreads) * total * total / self._scatter
+                self.widest = max(law.spreads) * total * total / self._scatter
         except OverflowError:
             raise ValueError(f"values must be smaller than {SCALE_LIMIT:g}") from None
-        weights = [count / total for count in law.counts]
-        self.means, self.variances, self.weights = np.array((means, variances, weights))
+        self.means: Floats = np.array(means)
+        self.weights: Floats = np.array([count / total for count in law.counts])
         self.lowest, self.highest = means[0], means[-1]
-        self.narrowest, self.widest = min(variances), max(variances)
-        self.lightest = min(weights)
         # Tables and curves built from this prior, by their type.
         self.derived: dict[type, Any] = {}
         self._check_range(first, scatter)
 
     def _check_range(self, first: int, scatter: int) -> None:
-        if self.lightest < SMALLEST_WEIGHT:
-            raise ValueError(f"a weight must be 0 or at least {SMALLEST_WEIGHT:g} of the total")
         size = self.variance if scatter else self.mean_squared
-        if (scatter or first) and (
-            size < SCALE_LIMIT**-2 or self.variance + self.mean_squared > SCALE_LIMIT**2
-        ):
+        if (
+            scatter or first
+        ) and not 1 / _SCALE_SQUARED <= size <= _SCALE_SQUARED - self.mean_squared:
             raise ValueError(
                 f"its standard deviation and size must lie between {1 / SCALE_LIMIT:g} and "
                 f"{SCALE_LIMIT:g}; rescale it"
             )
-        extent = max(self.highest - self.lowest, sqrt(self.widest))
         # A unit of position is a lower bound on every gap and width, and mostly settles it.
-        coarse = scatter // (self._total * self._total) < RATIO_LIMIT**2
+        coarse = scatter // (self._total * self._total) < _RATIO_SQUARED
         if (
-            extent > RATIO_LIMIT
-            or (scatter and self.mean_squared > RATIO_LIMIT**2 * self.variance)
-            or not (coarse or min(self.closest**2, self.finest) >= RATIO_LIMIT**-2)
+            self.highest - self.lowest > RATIO_LIMIT
+            or self.widest > _RATIO_SQUARED
+            or (scatter and self.mean_squared > _RATIO_SQUARED * self.variance)
+            or not (coarse or min(self.closest**2, self.finest) >= 1 / _RATIO_SQUARED)
         ):
             raise ValueError(
                 f"its values, gaps and widths must be within a factor {RATIO_LIMIT:g} of its "
                 "standard deviation"
             )
+
+    @cached_property
+    def variances(self) -> Floats:
+        return np.array([spread * self._total**2 / self._scatter for spread in self._law.spreads])
 
     @cached_property
     def lambda_unit(self) -> float:

@@ -44,7 +44,7 @@ def fixed_points(prior: str | Prior, lam: float) -> tuple[FixedPoint, ...]:
     """Every stationary point of the potential at one λ, in ascending order of q.
 
     >>> [(round(p.q, 4), p.stable) for p in fixed_points("sparse_rademacher(0.05)", 0.8)]
-    [(0.0, True), (0.1935, False), (0.6963, True)]
+    [(0.0, True), (0.1774, False), (0.6945, True)]
     """
     prior = as_prior(prior)
     standard, checked = prior.standard, checked_lam(prior, lam)
@@ -87,8 +87,8 @@ def potential_values(prior: Standard, lam: Floats, q: Floats) -> tuple[Floats, F
     # Next to a threshold ψ and λq²/4 nearly cancel, so their ratio is taken as a difference from 1.
     excess = (lam - prior.lambda_unit) / prior.lambda_unit
     centred = np.where(
-        np.abs(surplus) < 0.5,
-        q / 4 * (np.minimum(excess, LARGEST) - surplus) / np.maximum(1 + surplus, 0.5),
+        (np.abs(surplus) < 0.5) & (excess < 1),
+        q / 4 * ((np.minimum(excess, 1) - surplus) / np.maximum(1 + surplus, 0.5)),
         prior.variance * rate - q / 4,
     )
     return gamma * (prior.mean_squared / 2 + centred) + 0.0, information

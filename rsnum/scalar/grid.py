@@ -19,15 +19,16 @@ Rule = tuple[Floats, Floats]
 _EXTENT = 36.0  # beyond this, the normal density underflows
 _COARSEST_STEP = 0.6
 _STEPS_PER_OCTAVE = 8
+_ONE, _MANY = np.s_[:, None], np.s_[:, None, None]  # these put the components on axis 0
 
 
 @cache
-def _ladder(level: int) -> Rule:
-    """Equally spaced nodes about 0, and their weights against the normal density."""
+def _ladder(level: int) -> tuple[Floats, Floats, float]:
+    """Equally spaced nodes about 0, their weights against the normal density, and 1/step."""
     step = _COARSEST_STEP * 2 ** (-level / _STEPS_PER_OCTAVE)
     half = ceil(_EXTENT / step)
     nodes: Floats = step * np.arange(-half, half + 1.0)
-    return nodes, step * np.exp(-nodes * nodes / 2) / sqrt(2 * pi)
+    return nodes, step * np.exp(-nodes * nodes / 2) / sqrt(2 * pi), 1 / step
 
 
 def rule(prior: Standard, gamma: float) -> Rule | None:
@@ -47,9 +48,8 @@ def rule(prior: Standard, gamma: float) -> Rule | None:
     if max(-low, high) + reach > _EXTENT:
         return None
     level = ceil(_STEPS_PER_OCTAVE * log2(hypot(1, 1.2 * slope)))
-    nodes, weights = _ladder(level)
+    nodes, weights, density = _ladder(level)
     middle = len(nodes) // 2
-    density = 2 ** (level / _STEPS_PER_OCTAVE) / _COARSEST_STEP
     window = slice(
         middle + int((low - reach) * density), middle + int((high + reach) * density) + 1
     )
@@ -62,7 +62,7 @@ class Sample:
     def __init__(self, prior: Standard, gamma: Any, rule: Rule) -> None:
         self.prior, self.gamma = prior, gamma
         self.nodes, self.measure = rule
-        self.column = column = np.s_[:, None] if type(gamma) is float else np.s_[:, None, None]
+        self.column = column = _ONE if type(gamma) is float else _MANY
         self.root = gamma**0.5
         self.slope = centre = self.root * prior.means[column]
         # The likelihood of each component, relative to that of pure noise.
@@ -75,17 +75,18 @@ class Sample:
             self.log_ratio += 0.5 * (pull * offset - np.log1p(excess))
             self.slope = centre + pull
             self.shifts = pull / self.root
-        self.joint = np.exp(self.log_ratio)
-        self.joint *= prior.weights[column]
+        self.likelihood = np.exp(self.log_ratio)
 
     def between(self) -> Floats:
         """γ times the part of the mmse that comes from not knowing the component."""
-        return posterior.disagreement(self.joint, self.slope).dot(self.measure)
+        return posterior.disagreement(self.prior.weights, self.likelihood, self.slope).dot(
+            self.measure
+        )
 
     def nonlinearity(self) -> Floats:
         """The mean square distance from the posterior mean to the best linear estimator."""
         prior, column = self.prior, self.column
-        evidence = np.add.reduce(self.joint)
+        evidence = posterior.total(prior.weights, self.likelihood)
         log_update = self.log_ratio - np.log(evidence)
         mean = posterior.posterior_mean(
             log_update, prior.weights[column], prior.means[column], self.shifts

@@ -31,7 +31,7 @@ def log_between(prior: Standard, gamma: Floats) -> Floats:
         slope = (local.slope / local.half)[:, None]
         if prior.widest > prior.narrowest:
             slope = slope + (2 * local.curve / local.half)[:, None] * _T
-        return posterior.disagreement(joint, slope)
+        return posterior.disagreement(np.ones(len(joint)), joint, slope)
 
     return _log_integral(prior, gamma, floor, 2, integrand)
 

@@ -8,19 +8,28 @@ import numpy as np
 
 from rsnum.arrays import Floats
 
-_total = np.add.reduce
+
+def total(weights: Floats, terms: Floats) -> Floats:
+    """The weighted sum over the components."""
+    if terms.ndim == 2:
+        return weights.dot(terms)
+    return weights.dot(terms.reshape(len(terms), -1)).reshape(terms.shape[1:])
 
 
-def disagreement(joint: Floats, slope: Floats) -> Floats:
+def disagreement(weights: Floats, likelihood: Floats, slope: Floats) -> Floats:
     """p(y) times the posterior variance of √γ·E[X | k, y] over the components k.
 
-    `joint` is p(k, y) and `slope` is d/dy log p(y | k). The first may lack a factor, and the
-    second a term, that is the same for all components; the result then lacks that factor.
+    `likelihood` is p(y | k) and `slope` the derivative of its log. The first may lack a factor,
+    and the second a term, that is the same for all components; the result then lacks that factor.
     """
-    deviation = slope - _total(joint * slope) / _total(joint)
+    if slope.size == len(weights):  # atoms at one strength: the slopes can join the weights
+        first = total(weights * slope.ravel(), likelihood)
+    else:
+        first = total(weights, likelihood * slope)
+    deviation = slope - first / total(weights, likelihood)
     deviation *= deviation
-    deviation *= joint
-    return _total(deviation)
+    deviation *= likelihood
+    return total(weights, deviation)
 
 
 def posterior_mean(
@@ -35,7 +44,7 @@ def posterior_mean(
     change *= weights * means
     if shifts is not None:
         change += np.exp(log_update) * weights * shifts
-    return _total(change)
+    return np.add.reduce(change)
 
 
 def within(gamma: Floats | float, variances: Floats, weights: Floats) -> Floats:

@@ -5,6 +5,7 @@ import traceback
 import warnings
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -156,8 +157,9 @@ class _Trial:
 
         def passes(given: Input, prior: Prior) -> bool:
             outcome = self.outcomes[given] = judge(self.check, given, self.settings.digits, prior)
-            if self.several is not None and given.lam and outcome.status == Status.PASS:
-                self.several += sum(p.stable for p in rsnum.fixed_points(prior, given.lam)) > 1
+            if self.several is not None and given.lam and outcome.status != Status.ERROR:
+                with suppress(Exception):  # `fixed-point` reports that, and with its case
+                    self.several += sum(p.stable for p in rsnum.fixed_points(prior, given.lam)) > 1
             return outcome.status in (Status.PASS, Status.UNDECIDED)
 
         examples = _OWN_EXAMPLES if self.own else inputs.examples

@@ -69,11 +69,11 @@ class Measurement(Record):
         return self.error <= self.tolerance
 
     @property
-    def severity(self) -> float:
-        """The share of the tolerance that is used; NaN counts as the worst."""
-        if self.tolerance > 0 and self.error >= 0:
-            return self.error / self.tolerance
-        return -1.0 if self.holds else float("inf")
+    def severity(self) -> tuple[bool, float]:
+        """Failures first, then by the share of the tolerance that is used; NaN is the worst."""
+        if not self.tolerance:
+            return not self.holds, -1
+        return not self.holds, self.error / self.tolerance if self.error >= 0 else float("inf")
 
 
 def worst(measurements: Iterable[Measurement | None]) -> Measurement | None:

@@ -1,0 +1,25 @@
+import json
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+# Computed apart from this project. `floor` is the change caused by rounding a row's inputs.
+REFERENCE = json.loads((Path(__file__).parent / "data" / "reference.json").read_text())
+
+
+def pytest_generate_tests(metafunc):
+    """An argument such as `solve_row` runs a test on each reference row of that kind."""
+    for kind, rows in REFERENCE.items():
+        if f"{kind}_row" in metafunc.fixturenames:
+            ids = [f"{row['prior'][:40]}-{row.get('gamma') or row.get('lam', '')}" for row in rows]
+            metafunc.parametrize(f"{kind}_row", rows, ids=ids)
+
+
+@pytest.fixture
+def near():
+    """Relative closeness, with none of the absolute slack that would hide a wrong tail."""
+    return lambda expected, rel=1e-12: pytest.approx(expected, rel=rel, abs=1e-300)

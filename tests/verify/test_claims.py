@@ -1,0 +1,28 @@
+"""The claims of `rsverify run`, one test for each check."""
+
+import pytest
+
+from verify import claims
+from verify.engine.trial import run_check
+from verify.report import wording
+from verify.report.records import Settings
+
+CHECKS = [
+    pytest.param(claim, check, id=f"{claim.id}-{check.judge.__name__}")
+    for claim in claims.BY_ID.values()
+    for check in claim.checks
+]
+
+
+@pytest.mark.parametrize(("claim", "check"), CHECKS)
+def test_check_passes_and_rejects_its_control(claim, check):
+    result = run_check(claim, check, Settings())
+    assert result.status == "pass", "\n".join([*wording.diagnosis(result), result.repeat])
+    assert result.control.rejected
+
+
+def test_selection():
+    chosen = claims.select(["Q_STAR-*", "i-mmse", "q-star-limits"])
+    assert [claim.id for claim in chosen] == ["i-mmse", "q-star-monotone", "q-star-limits"]
+    with pytest.raises(ValueError, match="did you mean 'envelope'"):
+        claims.select(["i-mmse", "envelop"])

@@ -1,0 +1,37 @@
+import pytest
+from mpmath import mp
+
+import rsnum
+from verify.oracle import Undecided, channel, quadrature
+from verify.oracle.dense import Dense
+from verify.oracle.solution import stable_points
+
+
+def test_reference_channel(channel_row):
+    with mp.workdps(40):
+        found = channel.values(rsnum.prior(channel_row["prior"]), mp.mpf(channel_row["gamma"]), 24)
+        for name in ("mmse", "overlap", "scalar_information"):
+            assert abs(getattr(found, name) / mp.mpf(channel_row[name]) - 1) < 1e-23
+
+
+def test_dense_reference_keeps_within_its_stated_error(channel_row):
+    dense = Dense(rsnum.prior(channel_row["prior"]))
+    found = dense.values(float(channel_row["gamma"]))
+    expected = float(channel_row["scalar_information"])
+    assert abs(found.scalar_information - expected) <= dense.information_error(expected)
+    assert found.mmse == pytest.approx(float(channel_row["mmse"]), abs=1e-12 * dense.variance)
+
+
+def test_all_branches_are_found_without_guesses(near):
+    prior = rsnum.prior("discrete(values=[0,1,5],weights=[0.99799,0.002,0.00001])")
+    points = stable_points(prior, 8000)
+    best = max(points, key=lambda point: point.potential)
+    assert [float(points[0].q), float(best.q)] == near(
+        [4.3864889388842647e-6, 2.7832035475306587e-4]
+    )
+
+
+def test_quadrature_gives_up_rather_than_guess(monkeypatch):
+    monkeypatch.setattr(quadrature, "_MAX_PANELS", 20)
+    with pytest.raises(Undecided):
+        quadrature.integrate(lambda x: [1 / x], [(mp.zero, mp.one)], 10)
