@@ -4,7 +4,7 @@ from mpmath import mp
 import rsnum
 from verify.oracle import Undecided, channel, quadrature
 from verify.oracle.dense import Dense
-from verify.oracle.solution import stable_points
+from verify.oracle.solution import critical_lambda, stable_points
 
 
 def test_reference_channel(channel_row):
@@ -31,7 +31,18 @@ def test_all_branches_are_found_without_guesses(near):
     )
 
 
+@pytest.mark.parametrize(
+    ("spec", "count"), [("two_point(0.05)", 1), ("sparse_rademacher(0.05)", 2)]
+)
+def test_zero_at_its_stability_threshold(spec, count):
+    assert len(stable_points(rsnum.prior(spec), 1)) == count
+
+
+def test_a_threshold_barely_below_one_is_seen():
+    assert critical_lambda(rsnum.prior("sparse_rademacher(0.0855934)")) < 1  # ρ* = 0.08559342…
+
+
 def test_quadrature_gives_up_rather_than_guess(monkeypatch):
-    monkeypatch.setattr(quadrature, "_MAX_PANELS", 20)
+    monkeypatch.setattr(quadrature, "_MAX_SPLITS", 20)
     with pytest.raises(Undecided):
         quadrature.integrate(lambda x: [1 / x], [(mp.zero, mp.one)], 10)

@@ -5,6 +5,7 @@ import numpy as np
 import rsnum
 from rsnum import Prior
 from verify.engine.claim import Listed, at_gamma, at_lam
+from verify.oracle.dense import Dense
 from verify.report.records import Input
 
 SPARSE = "sparse_rademacher(0.05)"
@@ -24,7 +25,7 @@ def itself(prior: Prior) -> list[Input]:
 
 
 def _moderate_gamma(prior: Prior) -> list[Input]:
-    return at_gamma(prior.spec, 0.7 / (prior.variance or 1))
+    return at_gamma(prior.spec, float(4 * Dense(prior).quiet))
 
 
 def _range_of_gammas(prior: Prior) -> list[Input]:

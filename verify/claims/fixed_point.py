@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 from sympy import S
@@ -120,8 +120,11 @@ def whole_solution(case: Case, answer: str = "q_star") -> Findings:
     tied = [point for point in points if point.mutual_information <= least * (1 + 1e-13)]
     best, lowest = min(tied, key=lambda point: abs(point.q - found.q_star)), points[0]
 
+    # Conditioning: the solver works with log λ, so allow the effect of ten roundings of that.
+    rounding = _ROUNDING * max(1, abs(log(case.lam * exact.variance**2 or 1)))
+
     def allowed(sensitivity: float) -> float:
-        return max(SOLVER, _ROUNDING * float(sensitivity))
+        return max(SOLVER, rounding * float(sensitivity))
 
     for name, point in ((answer, best), ("q_alg", lowest), ("q_informed", points[-1])):
         yield close(name, getattr(found, name), point.q, allowed(point.sensitivity))
@@ -130,7 +133,7 @@ def whole_solution(case: Case, answer: str = "q_star") -> Findings:
         yield close(name, getattr(found, name), error, allowed(point.sensitivity))
     yield close("vector_mmse", found.vector_mmse, best.vector_mmse, allowed(best.sensitivity))
     yield close("mutual_information", found.mutual_information, least, SOLVER)
-    slack = _ROUNDING * case.lam * best.q**2 / 4
+    slack = rounding * case.lam * best.q**2 / 4
     yield close("potential", found.potential, best.potential, SOLVER, slack)
     spike = max(case.lam * exact.second_moment**2, 1)
     yield close("mse_pca", found.mse_pca, exact.second_moment**2 * (2 / spike - spike**-2), SOLVER)

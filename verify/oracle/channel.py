@@ -96,7 +96,7 @@ def values(prior: Prior, gamma: Real, digits: int) -> Values:
 @lru_cache(maxsize=1024)
 def _values(spec: str, gamma: Real, digits: int) -> Values:
     prior = rsnum.prior(spec)
-    mean_squared, variance, _, _ = summary(prior)
+    mean_squared, variance, *_ = summary(prior)
     if not (gamma and variance):  # Y says nothing, and the posterior is the prior
         with mp.workdps(digits + EXTRA_DIGITS):
             return Values(variance, mean_squared, mp.zero, gamma * mean_squared / 2, variance**2)
@@ -107,12 +107,13 @@ def average(
     prior: Prior, gamma: Real, digits: int, observable: Observable, degree: int = 0
 ) -> list[Real]:
     """E f(Y) for each entry f of the observable, whose terms have at most this degree in x."""
-    spread = 1 + summary(prior).second_moment * gamma + max(abs(prior.means)) ** 2 * mp.mpf(gamma)
-    return _combine(prior, gamma, digits, observable, [[1]], 0, ceil(degree * mp.log10(spread)))
+    return _combine(prior, gamma, digits, observable, [[1]], 0, degree)
 
 
 def derivatives(prior: Prior, gamma: Real, digits: int) -> list[Values]:
     """The first four derivatives in γ of `values`, by differences; no identity is used."""
+    if not gamma:
+        raise Undecided("central differences need γ > 0")
     return _derivatives(prior.spec, gamma, digits)
 
 
@@ -130,7 +131,7 @@ def _combine(
     observable: Observable,
     stencils: Sequence[Sequence[float]],
     order: int,
-    guard: int = 0,
+    degree: int = 0,
 ) -> list[Real]:
     """Averages of the observable, or its derivatives 1 to `order` under the integral sign."""
     if len(prior.law.counts) > MAX_COMPONENTS:
@@ -142,6 +143,7 @@ def _combine(
         (1 + order) * mp.log10(size / weakness) - mp.log10(weakness * min(prior.weights))
     )
     step_digits = digits // 2 + 4 + ceil(mp.log10(size))
+    guard = ceil(degree * mp.log10(size / weakness))
     with mp.workdps(digits + cancelled + order * step_digits + guard + 8):
         with mp.extradps(EXTRA_DIGITS):
             parts, step = components(prior), mp.mpf(gamma) / 10**step_digits

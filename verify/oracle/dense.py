@@ -35,7 +35,8 @@ class Dense:
         with mp.workdps(30):
             columns = np.array(components(prior, centre=True), dtype=float).T
         self.weights, self.means, self.variances = columns[:, :, None]
-        self.mean_squared, self.variance, self.second_moment, _ = map(float, summary(prior))
+        self._exact = summary(prior)
+        self.mean_squared, self.variance, self.second_moment = map(float, self._exact[:3])
         self._known: dict[float, Values] = {}
         # Below this strength no component stands out from the noise.
         self.quiet = 1 / (np.ptp(self.means) ** 2 + 8 * self.variances.max() or 1)
@@ -116,7 +117,10 @@ class Dense:
         points = np.append(0, self.grid(lam))
         drifts = self.drifts(lam, points)
         if not self.mean_squared:
-            drifts[0] = lam * self.variance**2 - 1  # its sign just beside the fixed point 0
+            # Just beside the fixed point 0, the first term of the series that is not 0 decides.
+            _, variance, _, third, _ = self._exact
+            load = lam * variance**2 - 1
+            drifts[0] = mp.sign(load if abs(load) > 1e-25 else third**2 - 2 * variance**3)
         found = [0.0] if drifts[0] <= 0 else []
         for k in np.flatnonzero((drifts[:-1] > 0) & (drifts[1:] <= 0)):
             low, high = points[k] or 1e-12 * points[k + 1], points[k + 1]

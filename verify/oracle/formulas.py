@@ -11,7 +11,7 @@ from verify.oracle.quadrature import integrate
 
 def over_noise(function: Callable[[Real], Real], digits: int) -> Real:
     """E f(Z), for an f that grows no faster than a polynomial."""
-    with mp.workdps(digits + 15):
+    with mp.workdps(2 * digits + 15):
         reach = mp.sqrt(2 * mp.log(10) * (digits + 10))
         intervals = pairwise(mp.linspace(-reach, reach, 7))
         return integrate(lambda z: [mp.npdf(z) * function(z)], intervals, digits)[0]

@@ -49,11 +49,12 @@ class Summary(NamedTuple):
     mean_squared: Real
     variance: Real
     second_moment: Real
+    third_central: Real
     fourth_central: Real
 
 
 def summary(prior: Prior) -> Summary:
     with mp.workdps(max(mp.dps, 60)):
         mean = mp.zero if prior.is_centred else moments(components(prior), 1)[1]
-        _, _, variance, _, fourth = moments(components(prior, centre=True), 4)
-        return Summary(mean * mean, variance, mean * mean + variance, fourth)
+        _, _, variance, third, fourth = moments(components(prior, centre=True), 4)
+        return Summary(mean * mean, variance, mean * mean + variance, third, fourth)

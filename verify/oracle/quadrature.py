@@ -14,7 +14,7 @@ from verify.oracle.law import Real
 Integrand = Callable[[Real], Sequence[Real]]
 
 EXTRA_DIGITS = 10  # of the finer of the two passes
-_MAX_PANELS = 4000
+_MAX_SPLITS = 300
 
 
 class _Panel(NamedTuple):
@@ -66,7 +66,8 @@ def integrate(
         return _Panel(low, high, fine, [abs(a - b) for a, b in zip(coarse, fine, strict=True)])
 
     panels = [panel(low, high) for low, high in intervals]
-    while len(panels) <= _MAX_PANELS:
+    most = len(panels) + _MAX_SPLITS
+    while len(panels) <= most:
         columns = list(zip(*(part.values for part in panels), strict=True))
         totals = [mp.fsum(column) for column in columns]
         allowed = [max(abs(total), floor) / 10**digits / len(panels) for total in totals]

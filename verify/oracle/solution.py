@@ -32,7 +32,7 @@ def stable_points(prior: Prior, lam: Real, guesses: Iterable[float] = ()) -> lis
 
     A guess only adds a start for Newton's method: it can reveal a point, never hide or move one.
     """
-    mean_squared, variance, second_moment, _ = summary(prior)
+    mean_squared, variance, second_moment, *_ = summary(prior)
     digits = _DIGITS + (ceil(mp.log10(second_moment / variance)) if variance else 0)
     with mp.workdps(digits + 10):
         starts = [mean_squared + excess for excess in Dense(prior).stable_points(float(lam))]
@@ -46,7 +46,7 @@ def stable_points(prior: Prior, lam: Real, guesses: Iterable[float] = ()) -> lis
 
 
 def _refine(prior: Prior, lam: Real, q: Real, digits: int) -> Point | None:
-    _, variance, second_moment, _ = summary(prior)
+    _, variance, second_moment, *_ = summary(prior)
     for _ in range(_MAX_STEPS):
         at = channel.values(prior, lam * q, digits)
         stiffness = 1 - lam * at.overlap_slope
@@ -89,12 +89,17 @@ def _peak(prior: Prior, ratio: Callable[[Real, Real, Real], Real]) -> Real:
         at = dense.values(gamma)
         return -ratio(gamma, at.excess, gamma * dense.variance / 2 - at.scalar_information)
 
+    def refined(k: int) -> Real:
+        bounds = grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)]
+        gamma = mp.exp(minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-8}).x)
+        at = channel.values(prior, gamma, _DIGITS)
+        return ratio(gamma, at.overlap, at.free_energy)
+
     grid = np.log(dense.strengths(80))
-    k = int(np.argmin([loss(point) for point in grid]))
-    bounds = grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)]
-    gamma = mp.exp(minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-8}).x)
-    at = channel.values(prior, gamma, _DIGITS)
-    return ratio(gamma, at.overlap, at.free_energy)
+    losses = np.array([loss(point) for point in grid])
+    # Between grid points, the last peak may just top the plateau at γ → 0.
+    last_peak = np.flatnonzero(np.diff(losses) < 0)[-1:] + 1
+    return max(map(refined, {int(losses.argmin()), *last_peak.tolist()}))
 
 
 def first_lambda(prior: Prior) -> Real:
