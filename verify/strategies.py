@@ -1,11 +1,5 @@
 """Hypothesis strategies for priors, and for strengths that lie near their transitions.
 
->>> import hypothesis, rsnum
->>> @hypothesis.given(problems())
-... def test_overlap_is_bounded(problem):
-...     prior, lam = problem
-...     assert rsnum.solve(prior, lam).q_star <= prior.second_moment
-
 Every draw is an integer below 100 in size. Hypothesis mixes larger constants from the loaded
 modules into its draws, which would make a seed's examples depend on what has been imported.
 """
