@@ -61,7 +61,7 @@ def skewed_priors() -> SearchStrategy[Prior]:
 
     def build(sign: int, ratio: Decimal, steps: list[Decimal]) -> Prior:
         count = len(steps) + 1
-        return _discrete([(sign * sum(steps[:k], Decimal(0)), ratio**k) for k in range(count)])
+        return _discrete([(sum(sign * step for step in steps[:k]), ratio**k) for k in range(count)])
 
     steps = st.lists(_decimals(0, 0), min_size=1, max_size=2)
     return st.builds(build, _SIGNS, _decimals(-3, -1), steps)

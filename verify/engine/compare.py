@@ -48,7 +48,8 @@ def identical(quantity: str, derived: Expr, stated: Expr) -> Measurement:
 
 
 def _exact(quantity: str, found: object, expected: object, equal: bool) -> Measurement:
-    shown = [text if len(text) <= 200 else text[:199] + "…" for text in (str(found), str(expected))]
+    texts = (str(side).replace("**", "^") for side in (found, expected))
+    shown = [text if len(text) <= 200 else text[:199] + "…" for text in texts]
     return Measurement(
         quantity=quantity, found=shown[0], expected=shown[1], error=float(not equal), tolerance=0
     )
