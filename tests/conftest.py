@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sysconfig
 from pathlib import Path
 
 import hypothesis
@@ -23,3 +26,22 @@ def pytest_generate_tests(metafunc):
 def near():
     """Relative closeness, with none of the absolute slack that would hide a wrong tail."""
     return lambda expected, rel=1e-12: pytest.approx(expected, rel=rel, abs=1e-300)
+
+
+def _command(name, folder):
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [Path(sysconfig.get_path("scripts")) / name, *arguments],
+            cwd=folder,
+            env=os.environ | environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture
+def rsverify(tmp_path):
+    return _command("rsverify", tmp_path)

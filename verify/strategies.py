@@ -105,6 +105,14 @@ def finite_priors() -> SearchStrategy[Prior]:
     return st.one_of(kinds, centred(kinds))
 
 
+def moderate_priors() -> SearchStrategy[Prior]:
+    """Finite priors that ask for no special care: one scale, and no weight below 1e-4."""
+    kinds = (plain_priors() | sparse_priors() | skewed_priors()).filter(
+        lambda prior: prior.weights.min() >= 1e-4
+    )
+    return st.one_of(kinds, centred(kinds))
+
+
 def mixture_priors() -> SearchStrategy[Prior]:
     """An atom or a Gaussian, with one or two rarer Gaussians."""
 
@@ -134,8 +142,8 @@ def gammas(draw: DrawFn, prior: Prior) -> float:
 
 
 @st.composite
-def lambdas(draw: DrawFn, prior: Prior) -> float:
-    """Strengths λ, mostly 1e-1 to 1e-8 from a transition of the prior, or between two of them."""
+def lambdas(draw: DrawFn, prior: Prior, closest: int = 8) -> float:
+    """Strengths λ, mostly 0.1 to 10^−closest from a transition of the prior, or between two."""
     marks = [1 / (prior.variance * prior.second_moment or 1)]
     # If the solver fails here it will fail in the test too, which then shows the prior.
     with suppress(Exception):
@@ -148,7 +156,7 @@ def lambdas(draw: DrawFn, prior: Prior) -> float:
         return _rounded(mark * 1.01 * float(draw(_decimals(-2, 1))))
     if manner == "between" and abs(other - mark) > 1e-7 * mark:
         return _rounded(mark + (other - mark) * draw(st.integers(1, 9)) / 10)
-    return _rounded(mark * (1 + draw(_SIGNS) * 10.0 ** -draw(st.integers(1, 8))))
+    return _rounded(mark * (1 + draw(_SIGNS) * 10.0 ** -draw(st.integers(1, closest))))
 
 
 def problems(of: SearchStrategy[Prior] | None = None) -> SearchStrategy[tuple[Prior, float]]:

@@ -13,21 +13,6 @@ FILES = ["junit.xml", "report.html", "report.json", "report.md"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups and signals")
 
 
-@pytest.fixture
-def rsverify(tmp_path):
-    def run(*arguments, **environment):
-        return subprocess.run(
-            [COMMAND, *arguments],
-            cwd=tmp_path,
-            env=os.environ | environment,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-        )
-
-    return run
-
-
 def results(folder):
     return json.loads((folder / "report.json").read_text(encoding="utf-8"))["results"]
 

@@ -48,5 +48,5 @@ def test_a_factor_two(monkeypatch):
 
 
 def test_a_truncated_tail(monkeypatch):
-    monkeypatch.setattr(piecewise, "_MARGIN", 15)
+    monkeypatch.setattr(piecewise, "_MARGIN", 20)
     assert failures("nishimori-overlap")[0].worst.quantity.startswith("mmse")

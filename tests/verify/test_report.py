@@ -28,7 +28,7 @@ def saved(data, folder):
 
 
 def test_a_stored_report_opens_whole(data):
-    assert json.loads(files.read(STORED).model_dump_json(by_alias=True)) == data
+    assert json.loads(files.read(STORED).model_dump_json(by_alias=True, exclude_unset=True)) == data
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -78,6 +78,7 @@ class Generated:
     axis: Axis | None
     examples: int
     priors: SearchStrategy[Prior] = field(default_factory=strategies.priors)
+    closest: int = 8  # λ keeps at least 10^−closest from the transition that it is steered to
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """Drive a test with hypothesis, from a seed, to the smallest case that fails."""
 
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from rsnum import Prior
 from verify import strategies
 from verify.engine.claim import Generated
 from verify.report.records import Input
-
-_SHRINK_BUDGET = 150  # new cases tried after the first failure; a count, so that runs repeat
 
 
 class _Refuted(Exception):
@@ -25,12 +25,18 @@ def search(
     examples: int,
     seed: int,
     passes: Callable[[Input, Prior], bool],
+    budget: int = 150,
 ) -> Input | None:
-    """The smallest failing case found, if any. `passes` sees each distinct case once."""
-    strengths = {"gamma": strategies.gammas, "lam": strategies.lambdas}
+    """The smallest failing case found, if any. `passes` sees each distinct case once.
+
+    `budget` limits the new cases tried after the first failure. It is a count, so that runs repeat.
+    """
+    strengths: dict[str, Callable[[Prior], st.SearchStrategy[float]]] = {
+        "gamma": strategies.gammas,
+        "lam": lambda prior: strategies.lambdas(prior, inputs.closest),
+    }
     verdicts: dict[Input, bool] = {}
     failed: list[Input] = []
-    budget = _SHRINK_BUDGET
 
     @st.composite
     def cases(draw: st.DrawFn) -> tuple[Input, Prior]:
@@ -61,7 +67,12 @@ def search(
             failed.append(given)
             raise _Refuted
 
-    with suppress(_Refuted):
-        test()
+    # Left to itself, hypothesis would leave a cache in the user's folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, suppress(_Refuted):
+        set_hypothesis_home_dir(scratch)
+        try:
+            test()
+        finally:
+            set_hypothesis_home_dir(None)
     # Hypothesis ends by replaying its smallest failure.
     return failed[-1] if failed else None

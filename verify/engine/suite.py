@@ -1,15 +1,10 @@
 """Run claims on any number of processes, and gather the report."""
 
-import platform
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from datetime import UTC, datetime
-from importlib.metadata import version
 from itertools import islice
 
-from hypothesis.configuration import set_hypothesis_home_dir
 from joblib import Parallel, delayed
 
 from verify import claims
@@ -20,21 +15,20 @@ from verify.figures import recompute
 from verify.report.records import (
     CheckResult,
     Evidence,
-    Report,
     Result,
+    RunReport,
     Settings,
     Status,
     count,
     overall,
 )
-
-_PACKAGES = ("rsnum", "numpy", "scipy", "sympy", "mpmath", "hypothesis")
+from verify.report.stamp import stamp
 
 Task = tuple[str, int]  # a claim's id, and the number of one of its checks
 Progress = Callable[[int, int], None]
 
 
-def run(settings: Settings, jobs: int = 1, progress: Progress | None = None) -> Report:
+def run(settings: Settings, jobs: int = 1, progress: Progress | None = None) -> RunReport:
     """The results depend on the settings alone, not on `jobs`."""
     start = time.perf_counter()
     chosen = claims.select(settings.claims)
@@ -46,13 +40,10 @@ def run(settings: Settings, jobs: int = 1, progress: Progress | None = None) -> 
             progress(len(finished), len(tasks))
     checks = (finished[task] for task in tasks)
     results = tuple(_result(claim, list(islice(checks, len(claim.checks)))) for claim in chosen)
-    return Report(
-        schema=1,
-        summary=count(results),
+    return RunReport(
+        summary=count(result.status for result in results),
         figures=recompute(),
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        seconds=round(time.perf_counter() - start, 1),
-        versions={"python": platform.python_version()} | {n: version(n) for n in _PACKAGES},
+        **stamp(start),
         settings=settings,
         tolerances={
             "derived": 10.0**-settings.digits,
@@ -93,28 +84,23 @@ def _results(
 ) -> Iterator[tuple[Task, CheckResult]]:
     pending = dict.fromkeys(tasks)
     size = len(tasks)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        while pending:
-            batch = list(pending)[:size]
-            try:
-                parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-                for task, result in parallel(delayed(_run)(t, settings, scratch) for t in batch):
-                    del pending[task]
-                    yield task, result
-            except BrokenProcessPool:
-                # A worker died. Going on one check at a time shows which check killed it.
-                if size == 1:
-                    name, number = task = batch[0]
-                    del pending[task]
-                    check = claims.BY_ID[name].checks[number]
-                    yield task, unfinished(check, Status.ERROR, "the process that ran it died")
-                size = 1
+    while pending:
+        batch = list(pending)[:size]
+        try:
+            parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+            for task, result in parallel(delayed(_run)(t, settings) for t in batch):
+                del pending[task]
+                yield task, result
+        except BrokenProcessPool:
+            # A worker died. Going on one check at a time shows which check killed it.
+            if size == 1:
+                name, number = task = batch[0]
+                del pending[task]
+                check = claims.BY_ID[name].checks[number]
+                yield task, unfinished(check, Status.ERROR, "the process that ran it died")
+            size = 1
 
 
-def _run(task: Task, settings: Settings, scratch: str) -> tuple[Task, CheckResult]:
-    set_hypothesis_home_dir(scratch)  # or it would leave a cache in the user's folder
-    try:
-        claim = claims.BY_ID[task[0]]
-        return task, run_check(claim, claim.checks[task[1]], settings)
-    finally:
-        set_hypothesis_home_dir(None)
+def _run(task: Task, settings: Settings) -> tuple[Task, CheckResult]:
+    claim = claims.BY_ID[task[0]]
+    return task, run_check(claim, claim.checks[task[1]], settings)

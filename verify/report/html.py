@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from html import unescape
 from xml.etree.ElementTree import Element, tostring
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from verify.report import wording
-from verify.report.plots import Plot
-from verify.report.records import Report
+from verify.report.check_records import CheckReport
+from verify.report.pages import Plot, fill
+from verify.report.records import RunReport
 
 # The library leaves characters as references inside its text, to be written out unescaped.
 _REFERENCE = re.compile(r"&amp;(#x[0-9A-Fa-f]+;)")
@@ -67,13 +66,9 @@ def _adjust(element: Element) -> None:
         element.tag = "munder"
 
 
-def render(report: Report, plots: Sequence[Plot]) -> str:
-    environment = Environment(
-        loader=PackageLoader("verify.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(math=mathml, base64=lambda data: b64encode(data).decode())
-    return environment.get_template("report.html").render(report=report, plots=plots, say=wording)
+def render(report: RunReport | CheckReport, plots: Sequence[Plot]) -> str:
+    return fill("html", report, plots, {"math": mathml, "base64": _base64}, autoescape=True)
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode()

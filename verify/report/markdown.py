@@ -3,11 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from verify.report import wording
-from verify.report.plots import Plot
-from verify.report.records import Report
+from verify.report.check_records import CheckReport
+from verify.report.pages import Plot, fill
+from verify.report.records import RunReport
 
 
 class _Formatted(str):
@@ -32,14 +30,5 @@ def _math(latex: str | Sequence[str]) -> _Formatted:
     return _Formatted("<br>".join(f"${_code(line)}$" for line in lines))
 
 
-def render(report: Report, plots: Sequence[Plot]) -> str:
-    environment = Environment(
-        loader=PackageLoader("verify.report"),
-        finalize=_text,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(math=_math, code=_code)
-    return environment.get_template("report.md").render(report=report, plots=plots, say=wording)
+def render(report: RunReport | CheckReport, plots: Sequence[Plot]) -> str:
+    return fill("md", report, plots, {"math": _math, "code": _code}, finalize=_text)

@@ -1,5 +1,6 @@
 """What a run found. report.json is these records, and every other format is drawn from them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal
@@ -147,30 +148,37 @@ class Settings(Record):
 class Figure(Record):
     """The data of a plot, as named columns."""
 
-    id: Literal["mmse-pca", "phase-diagram"]
+    id: Literal["mmse-pca", "phase-diagram", "comparison"]
+    labels: dict[str, str] = {}
     columns: dict[str, tuple[float, ...]]
 
 
 class Report(Record):
+    """What the reports of both commands have in common."""
+
     schema_version: Literal[1] = Field(alias="schema")
     summary: dict[Status, int]
     created: str
     seconds: float
     versions: dict[str, str]
-    settings: Settings
     tolerances: dict[str, float]
-    results: tuple[Result, ...]
     figures: tuple[Figure, ...] = ()
 
     @property
     def status(self) -> Status:
-        return overall(result.status for result in self.results)
+        return overall(status for status, number in self.summary.items() if number)
 
     @property
     def exit_code(self) -> int:
         return {Status.PASS: 0, Status.FAIL: 1, Status.ERROR: 1}.get(self.status, 3)
 
 
-def count(results: Iterable[Result]) -> dict[Status, int]:
-    statuses = [result.status for result in results]
-    return {status: statuses.count(status) for status in Status}
+class RunReport(Report):
+    kind: Literal["run"] = "run"
+    settings: Settings
+    results: tuple[Result, ...]
+
+
+def count(statuses: Iterable[Status]) -> dict[Status, int]:
+    counts = Counter(statuses)
+    return {status: counts[status] for status in Status}

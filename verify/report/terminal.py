@@ -5,8 +5,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from verify.report import wording
-from verify.report.records import Report, Result, Status
+from verify.report import check_wording, wording
+from verify.report.check_records import CaseResult, CheckReport
+from verify.report.records import Result, RunReport, Status
 
 _COLOURS = {Status.PASS: "green", Status.SKIP: "dim", Status.UNDECIDED: "yellow"}
 
@@ -28,7 +29,7 @@ def _verdict(status: Status) -> Text:
     return Text(status.upper(), style=f"bold {_COLOURS.get(status, 'red')}")
 
 
-def show_report(report: Report) -> None:
+def show_report(report: RunReport) -> None:
     out = console()
     rows = table("Claim", "Evidence", "Cases", "Worst error", "Control", "Verdict")
     for _, results in [*wording.sections(report), ("", wording.misprints(report))]:
@@ -48,6 +49,52 @@ def show_report(report: Report) -> None:
         if check.repeat:
             out.print(f"  Repeat: {check.repeat}")
     out.print(Text.assemble("\n", _verdict(report.status), f": {wording.summary(report)}"))
+
+
+def show_check(report: CheckReport) -> None:
+    out, tell = console(), check_wording
+
+    def listed(title: str, lines: list[str], most: int) -> None:
+        if lines:
+            out.print(f"\n{title}", style="bold")
+            for line in filter(None, [*lines[:most], tell.rest(lines, most)]):
+                out.print(f"  {_printable(line)}")
+
+    def case(result: CaseResult) -> None:
+        said = _printable(f" {result.id}: {tell.failure(result)}")
+        out.print(Text.assemble("  ", _verdict(result.status), said))
+        if result.repeat:
+            out.print(f"    {result.repeat}", style="dim")
+
+    if report.accuracy:
+        rows = table(*tell.ACCURACY_HEADINGS)
+        for row in report.accuracy:
+            rows.add_row(*tell.accuracy(row))
+        out.print(rows, soft_wrap=False)
+    out.print("\n" + _printable(" ".join([tell.judges(report), *report.notes])))
+    regions = [f"{r.quantity}, {r.prior}: {tell.region(r)}" for r in report.regions]
+    listed("Where it fails", regions, 8)
+    if problems := tell.problems(report):
+        out.print("\nCases, worst first", style="bold")
+        for result in tell.worst_first(problems, 5):
+            case(result)
+    if report.smallest_failure:
+        out.print("\nThe smallest failure that fuzzing found", style="bold")
+        case(report.smallest_failure)
+    if not report.summary[Status.PASS]:
+        listed("The last of its other output", list(report.log[-5:]), 5)
+    if baseline := report.baseline:
+        for title, changes in (("Better", baseline.better), ("Worse", baseline.worse)):
+            listed(f"{title} than the baseline", [f"{c.id}: {c.what}" for c in changes], 10)
+    unexplained = ["No known cause explains the failures."] * bool(report.summary[Status.FAIL])
+    listed("Causes", list(map(tell.cause, report.diagnoses)) or unexplained, 20)
+    closing = f": {tell.headline(report)}. {wording.summary(report)}"
+    out.print(Text.assemble("\n", _verdict(report.status), closing))
+
+
+def _printable(text: str) -> str:
+    """Another program's words must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def show_claim(result: Result) -> None:

@@ -9,6 +9,7 @@ from verify.report.records import (
     Measurement,
     Report,
     Result,
+    RunReport,
     Settings,
     Status,
 )
@@ -50,10 +51,10 @@ PAPER = "M. Lelarge and L. Miolane, Fundamental limits of symmetric low-rank mat
 
 def summary(report: Report) -> str:
     counts = [report.summary[status] for status in Status]
-    return "{} passed, {} failed, {} errors, {} skipped, {} undecided".format(*counts)
+    return "{:,} passed, {:,} failed, {:,} errors, {:,} skipped, {:,} undecided".format(*counts)
 
 
-def totals(report: Report) -> str:
+def totals(report: RunReport) -> str:
     checks = [check for result in report.results for check in result.ran]
     text = f"{len(checks)} checks on {sum(check.cases for check in checks):,} cases; "
     text += f"{sum(bool(check.control.rejected) for check in checks)} controls rejected."
@@ -66,17 +67,17 @@ def totals(report: Report) -> str:
     return text
 
 
-def sections(report: Report) -> list[tuple[str, list[Result]]]:
+def sections(report: RunReport) -> list[tuple[str, list[Result]]]:
     """The claims by section; misprints are shown apart."""
     claims = [result for result in report.results if not result.printed]
     return [(name, list(group)) for name, group in groupby(claims, key=lambda each: each.section)]
 
 
-def misprints(report: Report) -> list[Result]:
+def misprints(report: RunReport) -> list[Result]:
     return [result for result in report.results if result.printed]
 
 
-def problems(report: Report) -> list[tuple[Result, CheckResult]]:
+def problems(report: RunReport) -> list[tuple[Result, CheckResult]]:
     return [
         (result, check)
         for result in report.results
@@ -102,13 +103,20 @@ def control(checks: list[CheckResult]) -> str:
     return "–" if not verdicts else "not run" if None in verdicts else "rejected"
 
 
+def shortened(text: str, most: int = 200) -> str:
+    """A spec may list thousands of atoms; the command that repeats a case has them all."""
+    return text if len(text) <= most else f"{text[: most - 41]}…{text[-40:]}"
+
+
 def comparison(measurement: Measurement) -> str:
     return f"{measurement.quantity}: found {measurement.found}, expected {measurement.expected}"
 
 
 def diagnosis(check: CheckResult) -> list[str]:
     """What went wrong in a check, a line at a time."""
-    lines = [f"Input: {check.culprit}"] if check.culprit and str(check.culprit) else []
+    lines = (
+        [f"Input: {shortened(str(check.culprit))}"] if check.culprit and str(check.culprit) else []
+    )
     if check.worst and not check.worst.holds:
         lines.append(f"{comparison(check.worst)} ({error(check.worst)})")
     return [*lines, check.message] if check.message else lines

@@ -1,15 +1,14 @@
-"""Time rsnum beside the textbook baseline: `python benchmarks/run.py` prints Markdown tables.
+"""Time rsnum beside the textbook baseline: `python benchmarks/solver.py` prints Markdown tables.
 
 Every rsnum timing starts from the text of the spec, so parsing and tables are counted.
 """
 
-import time
 import tracemalloc
 from collections.abc import Callable
-from statistics import median
 
 import baseline
 import numpy as np
+from timing import Work, seconds
 
 import rsnum
 
@@ -29,18 +28,6 @@ SMALL_PRIORS = [
     "discrete(values=[0,1,5],weights=[0.99799,0.002,0.00001])",
     "discrete(values=[-2,0.3,1],weights=[0.02,0.9,0.08])",
 ]
-
-Work = Callable[[], object]
-
-
-def seconds(work: Work) -> float:
-    """The median time of the runs that fit in 30 ms, or that of one run."""
-    times: list[float] = []
-    while sum(times) < 0.03:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
 
 
 def row(job: str, spec: str, ours: Work, theirs: Work, scale: tuple[float, float] = (1, 1)) -> None:

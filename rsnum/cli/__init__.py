@@ -1,0 +1,1 @@
+"""The `rsnum` command, and the plumbing that `rsverify` shares with it."""

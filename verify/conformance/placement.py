@@ -1,0 +1,99 @@
+"""Cases for any prior, placed around its own scales and thresholds."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+import rsnum
+from rsnum import Prior
+from verify.conformance import quantities
+from verify.conformance.cases import Case, same_law, stored
+from verify.conformance.quantities import OF_GAMMA, OF_LAM, Truth
+
+
+def for_priors(specs: Sequence[str]) -> list[Case]:
+    """The fixed cases of each prior that has some; new ones for the others."""
+    listed = {spec: rsnum.prior(spec) for spec in {case.prior for case in stored()}}
+    found: dict[str, Case] = {}
+    for prior in map(rsnum.prior, specs):
+        # The program is told the user's spec, as it may know the prior by that name only.
+        fixed = [case for case in stored() if same_law(listed[case.prior], prior)]
+        cases = [case._replace(prior=prior.spec) for case in fixed]
+        if all(case.tier == "extreme" for case in cases):
+            cases = [*place(prior), *cases]
+        found |= {case.id: case for case in cases}
+    return list(found.values())
+
+
+def place(prior: Prior) -> list[Case]:
+    found = rsnum.thresholds(prior)
+    ordinary = prior.is_centred and abs(prior.variance - 1) < 1e-9 and not found.jumps
+    usual = "core" if ordinary else "hard"
+    cases = [
+        Case(quantity, prior.spec, x, tier=tier or usual)
+        for names, strengths in ((OF_GAMMA, _gammas(prior)), (OF_LAM, _lambdas(prior, found)))
+        for x, tier in dict(strengths).items()
+        for quantity in names
+    ]
+    unit, total = 1 / (prior.variance * prior.second_moment or 1), prior.second_moment or 1
+    for lam, share in ((0.8, 0.25), (2.5, 0.9)):
+        cases.append(
+            Case("potential", prior.spec, _short(lam * unit), _short(share * total), usual)
+        )
+    if prior.is_centred and prior.variance:
+        cases.append(Case("lambda_c", prior.spec, tier=usual))
+    truth = Truth()
+    return [case for case in cases if _fits_a_double(case, prior, truth)]
+
+
+def _short(value: float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _gammas(prior: Prior) -> Iterator[tuple[float, str]]:
+    variance, gaps = prior.variance or 1, np.diff(np.unique(prior.means))
+    size = np.ptp(prior.means) ** 2 + prior.variances.max() or 1
+    yield _short(1e-10 / variance), "extreme"
+    yield _short(300 / gaps.min() ** 2 if len(gaps) else 1e6 / variance), "extreme"
+    # The posterior sharpens at γ·size of about 10, whatever the variance.
+    for value in (0.4 / size, 3 / size, 16 / size, 50 / size, 8 / variance):
+        yield _short(value, 2), ""
+
+
+def _lambdas(prior: Prior, found: rsnum.Thresholds) -> Iterator[tuple[float, str]]:
+    unit = 1 / (prior.variance * prior.second_moment or 1)
+    for jump in found.jumps:
+        yield from ((_short(jump * (1 + side * 1e-8), 11), "extreme") for side in (-1, 1))
+    if prior.is_centred and prior.variance:
+        yield _short(unit * (1 + 1e-5), 8), "extreme"
+    yield from ((_short(factor * unit), "") for factor in (0.5, 1.6, 4, 12))
+    if prior.is_centred:
+        yield _short(1.02 * unit), "hard"
+    for jump in found.jumps:
+        # On each side, both branches still exist: only the potential tells which is right.
+        start = found.lambda_spinodal or jump
+        end = (
+            next(end for _, end in found.hard_intervals if end >= jump)
+            if found.hard_intervals
+            else jump
+        )
+        for other in (start, end):
+            for offset in (
+                (other - jump) / 2,
+                np.clip((other - jump) / 4, -1e-3 * jump, 1e-3 * jump),
+            ):
+                if abs(offset) > 1e-5 * jump:
+                    yield _short(jump + offset, 2 - int(np.log10(abs(offset) / jump) - 1)), "hard"
+
+
+def _fits_a_double(case: Case, prior: Prior, truth: Truth) -> bool:
+    """Beside a large mean, a double may have no digits left for what the data change."""
+    x, q = np.array([case.x]), np.array([case.q])
+    value = truth(case.quantity, prior, x, q)
+    measure = quantities.own_scale if case.tier == "extreme" else quantities.scale
+    size = measure(case.quantity, prior, x, q, value)
+    changed = (
+        case.tier != "extreme"
+        or abs(value - quantities.without_data(case.quantity, prior, x, q)) > 0
+    )
+    return bool(quantities.rounding(value) < 1e-2 * size) and (bool(changed) or value[0] == 0)

@@ -1,0 +1,88 @@
+"""The quantities that an implementation may offer, their true values, and their scales."""
+
+from typing import Any
+
+import numpy as np
+
+import rsnum
+from rsnum import Prior
+from rsnum.arrays import Floats
+
+OF_GAMMA = ("mmse", "overlap", "scalar_information", "free_energy")
+OF_LAM = ("q_star", "q_alg", "mutual_information", "matrix_mmse")
+# The arguments after the prior. The first is the strength, called x wherever either is meant.
+ARGUMENTS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(OF_GAMMA, ("gamma",)),
+    **dict.fromkeys(OF_LAM, ("lam",)),
+    "potential": ("lam", "q"),
+    "lambda_c": (),
+}
+IN_NATS = ("scalar_information", "free_energy", "mutual_information", "potential")
+OVERLAPS = ("overlap", "q_star", "q_alg")
+
+
+class Truth:
+    """rsnum's values. Quantities that share their inputs share the work."""
+
+    def __init__(self) -> None:
+        self._results: dict[tuple[Any, ...], Any] = {}
+
+    def _shared(self, function: Any, prior: Prior, x: Floats) -> Any:
+        key = function, prior.spec, x.tobytes()
+        if key not in self._results:
+            self._results[key] = function(prior, x)
+        return self._results[key]
+
+    def solve(self, prior: Prior, lam: Floats) -> rsnum.Solution:
+        return self._shared(rsnum.solve, prior, lam)
+
+    def channel(self, prior: Prior, gamma: Floats) -> rsnum.Channel:
+        return self._shared(rsnum.channel, prior, gamma)
+
+    def __call__(self, quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats:
+        if quantity in OF_GAMMA:
+            return getattr(self.channel(prior, x), quantity)
+        if quantity in OF_LAM:
+            return getattr(self.solve(prior, x), quantity)
+        if quantity == "potential":
+            return rsnum.potential(prior, x, q)
+        return np.full(len(x), rsnum.thresholds(prior).lambda_c, dtype=float)
+
+
+def without_data(quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats | float:
+    """The part of a value that needs no observation, and so must not count as accuracy."""
+    mean_squared = prior.mean**2
+    if quantity in OVERLAPS:
+        return mean_squared
+    if quantity == "free_energy":
+        return x * mean_squared / 2
+    if quantity == "potential":
+        return x * q * (mean_squared / 2 - q / 4)
+    return 0.0
+
+
+def scale(quantity: str, prior: Prior, x: Floats, q: Floats, value: Floats) -> Floats:
+    """What the data can change in a quantity. An error is measured against this."""
+    if quantity in IN_NATS:
+        entropy = -prior.weights @ np.log(prior.weights) if prior.is_finite else 1
+        size = np.maximum(np.abs(value - without_data(quantity, prior, x, q)), min(entropy, 1))
+    elif quantity == "lambda_c":
+        size = np.abs(value)
+    else:
+        spread = prior.second_moment + prior.mean**2 if quantity == "matrix_mmse" else 1
+        size = np.full(len(value), prior.variance * spread)
+    # A point mass leaves the data nothing to change.
+    return size if prior.variance else np.maximum(np.abs(value), 1)
+
+
+def own_scale(quantity: str, prior: Prior, x: Floats, q: Floats, value: Floats) -> Floats:
+    """The scale of the extreme tier: the value itself, unless that is 0."""
+    size = np.abs(value - without_data(quantity, prior, x, q))
+    return np.where(
+        (size > 1e-290) & (prior.variance > 0), size, scale(quantity, prior, x, q, value)
+    )
+
+
+def rounding(value: Floats) -> Floats:
+    """What no program in double precision can be blamed for."""
+    return 16 * np.spacing(np.abs(value))

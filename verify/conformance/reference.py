@@ -1,0 +1,48 @@
+"""The mpmath oracle's value of a case: for the fixed list, and to confirm rsnum's verdicts."""
+
+from functools import lru_cache
+
+from mpmath import mp
+
+import rsnum
+from verify.conformance.cases import Case
+from verify.conformance.quantities import OF_GAMMA
+from verify.oracle import channel
+from verify.oracle.law import Real, summary
+from verify.oracle.solution import Point, critical_lambda, stable_points
+
+_DIGITS = 18
+
+
+@lru_cache(maxsize=16)
+def _points(spec: str, lam: float) -> list[Point]:
+    prior = rsnum.prior(spec)
+    found = rsnum.solve(prior, lam)
+    return stable_points(prior, lam, (found.q_alg, found.q_star, found.q_informed))
+
+
+def values(case: Case) -> list[Real]:
+    """The right value; on a jump, that of each side."""
+    prior = rsnum.prior(case.prior)
+    with mp.workdps(40):
+        if case.quantity in OF_GAMMA:
+            return [getattr(channel.values(prior, case.x, _DIGITS), case.quantity)]
+        if case.quantity == "potential":
+            gamma = mp.mpf(case.x) * case.q
+            return [channel.values(prior, gamma, _DIGITS).free_energy - gamma * case.q / 4]
+        exact = summary(prior)
+        if case.quantity == "lambda_c":
+            return [critical_lambda(rsnum.prior(f"standardized({case.prior})")) / exact.variance**2]
+        points = _points(case.prior, case.x)
+        if case.quantity == "q_alg":
+            return [points[0].q]
+        least = min(point.mutual_information for point in points)
+        return [
+            {
+                "q_star": point.q,
+                "mutual_information": least,
+                "matrix_mmse": point.vector_mmse * (exact.second_moment + point.q),
+            }[case.quantity]
+            for point in points
+            if point.mutual_information <= least * (1 + 1e-12)
+        ]
