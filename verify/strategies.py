@@ -12,6 +12,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 import rsnum
 from rsnum import Prior
+from verify.scales import extent
 
 _SIGNS = st.sampled_from([1, -1])
 
@@ -136,8 +137,7 @@ def _rounded(value: float) -> float:
 @st.composite
 def gammas(draw: DrawFn, prior: Prior) -> float:
     """Strengths γ, mostly between the first component's standing out and γ·Var X = 100."""
-    size = float((prior.means[-1] - prior.means[0]) ** 2 + prior.variances.max()) or 1.0
-    unit = draw(st.sampled_from([prior.variance or 1.0, size / 10]))
+    unit = draw(st.sampled_from([prior.variance or 1.0, extent(prior) / 10 or 0.1]))
     return _rounded(float(draw(_decimals(-2, 1) | _decimals(-8, 2))) / unit)
 
 

@@ -4,19 +4,23 @@ import inspect
 import reprlib
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rsnum.errors import suggest
+from rsnum.priors import distributions
+from rsnum.priors.continuous import Spread, double_exponential, flat
 from rsnum.priors.law import Law, mixture
 from rsnum.priors.spec import Call, Term
 
 ZERO, ONE = Fraction(0), Fraction(1)
 Numbers = list[Fraction]
+AnyLaw = Law | Spread
+Builder = TypeVar("Builder", bound=Callable[..., AnyLaw])
 
 
 class Family(NamedTuple):
     name: str
-    build: Callable[..., Law]
+    build: Callable[..., AnyLaw]
     kinds: dict[str, Any]
     required: int
 
@@ -25,7 +29,7 @@ _FAMILIES: dict[str, Family] = {}
 _OTHER_SPELLINGS = {"centered": "centred", "standardised": "standardized"}
 
 
-def family(build: Callable[..., Law]) -> Callable[..., Law]:
+def family(build: Builder) -> Builder:
     """Register a prior under the function's name, with the function's parameters."""
     parameters = inspect.signature(build).parameters.values()
     kinds = {parameter.name: parameter.annotation for parameter in parameters}
@@ -36,6 +40,8 @@ def family(build: Callable[..., Law]) -> Callable[..., Law]:
 
 def resolve(call: Call) -> tuple[Family, dict[str, Any]]:
     """The family that a call names, and its checked arguments by name."""
+    if call.name.startswith(distributions.PREFIX):
+        return from_scipy(distributions.from_call(call))
     key = call.name.replace("_", "")
     found = _FAMILIES.get(_OTHER_SPELLINGS.get(key, key))
     if found is None:
@@ -60,12 +66,18 @@ def resolve(call: Call) -> tuple[Family, dict[str, Any]]:
     return found, {key: _argument(key, kinds[key], term) for key, term in given.items()}
 
 
+def from_scipy(distribution: Any) -> tuple[Family, dict[str, Any]]:
+    name = distributions.spec_of(distribution)[0].partition("(")[0]
+    found = Family(name, lambda **_: distributions.law_of(distribution), {}, 0)
+    return found, distributions.parameters(distribution)
+
+
 def _argument(name: str, kind: Any, term: Term) -> Any:
     if kind is Fraction:
         if type(term) is not Fraction:
             raise ValueError(f"{name} must be a decimal or a fraction, such as 0.05 or 1/3")
         return term
-    if kind is Law:
+    if kind == AnyLaw:
         if not isinstance(term, Call):
             raise ValueError(f"{name} must be a prior, such as bernoulli(0.1)")
         inner, arguments = resolve(term)
@@ -156,30 +168,29 @@ def gaussian_mixture(means: Numbers, variances: Numbers, weights: Numbers | None
 
 
 @family
-def centred(prior: Law) -> Law:
-    total, first, _ = prior.sums()
-    return Law(
-        [position * total - first for position in prior.positions],
-        [spread * total**2 for spread in prior.spreads],
-        prior.counts,
-        prior.unit_squared / total**2,
-    )
+def uniform(a: Fraction, b: Fraction) -> AnyLaw:
+    if a > b:
+        raise ValueError(f"a must not exceed b, got {_shown(a)} and {_shown(b)}")
+    mean = (a + b) / 2
+    return Spread(flat, mean * abs(mean), (b - a) ** 2 / 12) if a < b else gaussian(a, ZERO)
 
 
 @family
-def standardized(prior: Law) -> Law:
-    law = centred(prior)
-    total, _, variance = law.sums()
-    if not variance:
-        raise ValueError("a point mass has no variance, so it cannot be standardized")
-    return law._replace(unit_squared=Fraction(total**2, variance))
+def laplace(scale: Fraction = ONE) -> AnyLaw:
+    _non_negative("scale", [scale])
+    return Spread(double_exponential, ZERO, 2 * scale**2) if scale else gaussian(ZERO, ZERO)
 
 
 @family
-def scaled(prior: Law, c: Fraction) -> Law:
-    if not c:
-        return gaussian(ZERO, ZERO)
-    positions, spreads, counts, unit_squared = prior
-    if c < 0:
-        positions, spreads, counts = [-x for x in positions[::-1]], spreads[::-1], counts[::-1]
-    return Law(positions, spreads, counts, unit_squared * c * c)
+def centred(prior: AnyLaw) -> AnyLaw:
+    return prior.centred()
+
+
+@family
+def standardized(prior: AnyLaw) -> AnyLaw:
+    return prior.standardized()
+
+
+@family
+def scaled(prior: AnyLaw, c: Fraction) -> AnyLaw:
+    return prior.scaled(c) if c else gaussian(ZERO, ZERO)

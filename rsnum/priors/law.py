@@ -3,11 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
+from math import inf, lcm
 from typing import NamedTuple
 
-MAX_COMPONENTS = 100_000
+MAX_COMPONENTS = 1_000_000
 MAX_DENOMINATOR_BITS = 20_000
+
+
+class Tail(NamedTuple):
+    """What a law with rounded weights leaves out."""
+
+    weight: float = 0.0  # of an infinite tail, for which one atom stands
+    power: float = inf  # P(X > x) falls as x to minus this
 
 
 class Law(NamedTuple):
@@ -21,6 +28,7 @@ class Law(NamedTuple):
     spreads: Sequence[int]
     counts: Sequence[int]
     unit_squared: Fraction
+    tail: Tail | None = None  # None if the law is exact
 
     def sums(self) -> tuple[int, int, int]:
         """Integers n, s, v such that E X = unit·s/n and Var X = unit²·v/n²."""
@@ -30,6 +38,27 @@ class Law(NamedTuple):
             first += count * position
             second += count * (position * position + spread)
         return total, first, second * total - first * first
+
+    def centred(self) -> "Law":
+        total, first, _ = self.sums()
+        return self._replace(
+            positions=[position * total - first for position in self.positions],
+            spreads=[spread * total**2 for spread in self.spreads],
+            unit_squared=self.unit_squared / total**2,
+        )
+
+    def standardized(self) -> "Law":
+        law = self.centred()
+        total, _, variance = law.sums()
+        if not variance:
+            raise ValueError("a point mass has no variance, so it cannot be standardized")
+        return law._replace(unit_squared=Fraction(total**2, variance))
+
+    def scaled(self, c: Fraction) -> "Law":
+        positions, spreads, counts, unit_squared, tail = self
+        if c < 0:
+            positions, spreads, counts = [-x for x in positions[::-1]], spreads[::-1], counts[::-1]
+        return Law(positions, spreads, counts, unit_squared * c * c, tail)
 
 
 def mixture(

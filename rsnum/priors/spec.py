@@ -11,7 +11,7 @@ MAX_NUMBER_LENGTH = 200
 
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 _NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
-_NAME = re.compile(r"[a-z][\w\s-]*", re.ASCII)
+_NAME = re.compile(r"(?:scipy\.stats\.)?[a-z][\w\s-]*", re.ASCII)
 _PUNCTUATION = re.compile(r"([][(),=])")
 _NAME_GAPS = re.compile(r"[\s_-]+")
 _NOT_FINITE = {"nan", "inf", "infinity"}

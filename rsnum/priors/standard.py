@@ -1,145 +1,68 @@
 """A law in doubles, centred and at unit variance. All the numerics work on this form."""
 
-from functools import cached_property
-from itertools import pairwise
-from math import inf, log, sqrt
+from math import inf
 from typing import Any
 
 import numpy as np
 
-from rsnum.arrays import Floats, Indices
-from rsnum.priors.law import Law
+from rsnum.arrays import Floats
+from rsnum.errors import AccuracyError
 
 # Within these limits no intermediate value overflows.
-SMALLEST_WEIGHT = 1e-300
 SCALE_LIMIT = 1e70
 RATIO_LIMIT = 1e50
-
-_SCALE_SQUARED, _RATIO_SQUARED = SCALE_LIMIT**2, RATIO_LIMIT**2
-_CENTRED = 10**28  # a prior with m₁² below m₂ by this factor counts as centred
-_LIMB_BITS = 52
-
-
-def signed_root(integer: int, top: int, bottom: int) -> float:
-    """integer·√(top/bottom), for integers of any size."""
-    root = sqrt(integer * integer * top / bottom)
-    return -root if integer < 0 else root
+CENTRED = 10**28  # a prior with m₁² below m₂ by this factor counts as centred
+ROUNDED = 1e-11, 6.4  # `tolerance` and `piece_width` for a law that is known only in doubles
 
 
 class Standard:
-    """The components of (X − E X)/√Var X, each rounded once from its exact value.
+    """What is known of any prior. The moments are those of X itself, and lead back to its units."""
 
-    `mean`, `mean_squared` and `variance` describe X itself, and lead back to its units.
-    """
+    mean: float = 0.0
+    mean_squared: float = 0.0
+    variance: float
+    lambda_unit: float  # 1/(Var X)²: the λ of X that is λ = 1 in standard form
+    skewness_squared: float
+    continuous_weight: float  # the share of the prior that is not in atoms
+    # For the table of its channel: the error, and the width of a piece in log γ before any split.
+    tolerance, piece_width = 3e-15, 1.6
+    # The channel is known to the stated accuracy at γ·Var X = 0, and from `floor` to `ceiling`.
+    floor, ceiling = 0.0, inf
+    tail_power = inf  # P(|X| > x) falls as x to minus this
 
-    def __init__(self, law: Law) -> None:
-        total, first, scatter = law.sums()
-        top, bottom = law.unit_squared.as_integer_ratio()
-        bottom *= total * total
-        self._law, self._total, self._first, self._scatter = law, total, first, scatter or 1
-        self._scale = top, bottom
-        self.lightest = min(law.counts) / total
-        if self.lightest < SMALLEST_WEIGHT:
-            raise ValueError(f"a weight must be 0 or at least {SMALLEST_WEIGHT:g} of the total")
-        self.mean = self.mean_squared = self.narrowest = self.widest = 0.0
-        try:
-            if first and first * first * _CENTRED > first * first + scatter:
-                self.mean = signed_root(first, top, bottom)
-                self.mean_squared = first * first * top / bottom
-            self.variance = scatter * top / bottom
-            means = [signed_root(x * total - first, 1, self._scatter) for x in law.positions]
-            if any(law.spreads):
-                self.narrowest = min(law.spreads) * total * total / self._scatter
-                self.widest = max(law.spreads) * total * total / self._scatter
-        except OverflowError:
-            raise ValueError(f"values must be smaller than {SCALE_LIMIT:g}") from None
-        self.means: Floats = np.array(means)
-        self.weights: Floats = np.array([count / total for count in law.counts])
-        self.lowest, self.highest = means[0], means[-1]
-        # Tables and curves built from this prior, by their type.
-        self.derived: dict[type, Any] = {}
-        self._check_range(first, scatter)
+    def __init__(self) -> None:
+        self.derived: dict[Any, Any] = {}  # tables and curves built from this prior
 
-    def _check_range(self, first: int, scatter: int) -> None:
-        size = self.variance if scatter else self.mean_squared
-        if (
-            scatter or first
-        ) and not 1 / _SCALE_SQUARED <= size <= _SCALE_SQUARED - self.mean_squared:
+    @property
+    def always_unstable(self) -> bool:
+        """Whether the tails are so heavy that G/γ → ∞ as γ → 0."""
+        return self.tail_power < 4 - 1e-9
+
+    def require(self, strength: Floats | float) -> None:
+        if (self.floor or self.ceiling < inf) and np.any(
+            (strength > self.ceiling) | ((strength > 0) & (strength < self.floor))
+        ):
+            raise self.out_of_reach()
+
+    def out_of_reach(self) -> AccuracyError:
+        return AccuracyError(
+            f"this prior's channel is known to 1e-9 only for γ·Var X from {self.floor:.2g} to "
+            f"{self.ceiling:.2g}, and the answer needs a γ outside that"
+        )
+
+    def check_size(self, is_point: bool, is_zero: bool) -> None:
+        size, limit = self.mean_squared if is_point else self.variance, SCALE_LIMIT**2
+        if not (is_zero or 1 / limit <= size <= limit - self.mean_squared):
             raise ValueError(
                 f"its standard deviation and size must lie between {1 / SCALE_LIMIT:g} and "
                 f"{SCALE_LIMIT:g}; rescale it"
             )
-        # A unit of position is a lower bound on every gap and width, and mostly settles it.
-        coarse = scatter // (self._total * self._total) < _RATIO_SQUARED
-        if (
-            self.highest - self.lowest > RATIO_LIMIT
-            or self.widest > _RATIO_SQUARED
-            or (scatter and self.mean_squared > _RATIO_SQUARED * self.variance)
-            or not (coarse or min(self.closest**2, self.finest) >= 1 / _RATIO_SQUARED)
-        ):
-            raise ValueError(
-                f"its values, gaps and widths must be within a factor {RATIO_LIMIT:g} of its "
-                "standard deviation"
-            )
+        if not is_point and self.mean_squared > RATIO_LIMIT**2 * self.variance:
+            raise self.too_many_scales()
 
-    @cached_property
-    def variances(self) -> Floats:
-        return np.array([spread * self._total**2 / self._scatter for spread in self._law.spreads])
-
-    @cached_property
-    def lambda_unit(self) -> float:
-        """1/(Var X)²: the λ of X that is λ = 1 in standard form."""
-        top, bottom = self._scale
-        return bottom**2 / (self._scatter * top) ** 2 if self.variance else inf
-
-    @cached_property
-    def skewness_squared(self) -> float:
-        total, first = self._total, self._first
-        third = 0
-        for position, spread, count in zip(*self._law[:3], strict=True):
-            x = position * total - first
-            third += count * x * (x * x + 3 * spread * total * total)
-        return third**2 / (total**2 * self._scatter**3)
-
-    @cached_property
-    def gaps(self) -> Floats:
-        """The distances between neighbouring means."""
-        steps = (b - a for a, b in pairwise(self._law.positions))
-        return np.array([signed_root(step, self._total**2, self._scatter) for step in steps])
-
-    @cached_property
-    def closest(self) -> float:
-        """The least distance between two different means; inf if there is only one."""
-        step = min((b - a for a, b in pairwise(self._law.positions) if b > a), default=0)
-        return signed_root(step, self._total**2, self._scatter) if step else inf
-
-    @cached_property
-    def finest(self) -> float:
-        """The least variance of a component that is not an atom; inf if all are atoms."""
-        spread = min(filter(None, self._law.spreads), default=0)
-        return spread * self._total**2 / self._scatter if spread else inf
-
-    @property
-    def rarity(self) -> float:
-        """−log of the least weight."""
-        return -log(self.lightest)
-
-    def separation(self, index: Indices, origin: Indices) -> Floats:
-        """means[index] − means[origin], to full relative accuracy however close they lie."""
-        limbs, unit = self._limbs
-        difference = limbs[0][index] - limbs[0][origin]
-        for limb in limbs[1:]:
-            difference = difference * 2.0**_LIMB_BITS + (limb[index] - limb[origin])
-        return difference * unit
-
-    @cached_property
-    def _limbs(self) -> tuple[Floats, float]:
-        """The positions as digits in base 2⁵², which doubles subtract exactly, and their unit."""
-        positions = self._law.positions
-        step = min((b - a for a, b in pairwise(positions) if b > a), default=1)
-        dropped = max(step.bit_length() - 64, 0)
-        kept = [(position - positions[0]) >> dropped for position in positions]
-        shifts = range(kept[-1].bit_length() // _LIMB_BITS * _LIMB_BITS, -1, -_LIMB_BITS)
-        limbs = [[(x >> shift) % 2**_LIMB_BITS for x in kept] for shift in shifts]
-        unit = signed_root(1 << dropped, self._total**2, self._scatter) if kept[-1] else 0.0
-        return np.array(limbs, dtype=float), unit
+    @staticmethod
+    def too_many_scales() -> ValueError:
+        return ValueError(
+            f"its values, gaps and widths must be within a factor {RATIO_LIMIT:g} of its "
+            "standard deviation"
+        )

@@ -27,11 +27,15 @@ class Curve:
     """
 
     def __init__(self, prior: Standard) -> None:
-        self.table = Table.of(prior)
+        self.prior, self.table = prior, Table.of(prior)
         self.offset = prior.mean_squared / prior.variance
         gamma, level, rising = self._survey()
         turns = np.flatnonzero(rising[1:] != rising[:-1]) + 1
         self.leaves_zero_at_once = not rising[0]
+        # Below the floor, a curve that starts at λ = 0 is taken to rise, and one at λ = 1 to fall.
+        self._from_zero = bool(self.offset or prior.always_unstable)
+        if prior.floor and rising[0] != self._from_zero and abs(level[0]) > 1e-11:
+            raise prior.out_of_reach()
         if self.leaves_zero_at_once:
             turns = np.concatenate([[0], turns])
         ends = [0, *turns.tolist(), len(gamma) - 1]
@@ -64,6 +68,8 @@ class Curve:
         """Samples of the curve that crowd around every turning point, and where it rises."""
         gamma = self.table.samples(_PER_PIECE)
         gamma = np.concatenate([gamma[0] * _NEAR_ZERO, gamma])
+        if floor := self.prior.floor:
+            gamma = np.append(floor, gamma[gamma > floor])
         level, slope = self.at(gamma)
         for _ in range(_ZOOMS):
             closer = (slope[1:] > 0) != (slope[:-1] > 0)
@@ -103,6 +109,8 @@ class Curve:
             if number == 0:
                 # Below the first sample G = m₁² + γ, and the equation is linear.
                 early = rows[(after == 0) | self.leaves_zero_at_once]
+                if self.prior.floor and self._from_zero and (level[early] > -np.inf).any():
+                    raise self.prior.out_of_reach()
                 below = np.minimum(level[early], -1e-300)
                 linear = self.offset * np.exp(below) / -np.expm1(below)
                 low[early] = high[early] = gamma[early] = linear

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rsnum.arrays import LARGEST, Floats, Values, non_negative, shaped
-from rsnum.priors.prior import Prior, as_prior
+from rsnum.priors.prior import Prior, PriorLike, as_prior
 from rsnum.priors.standard import Standard
 from rsnum.rank_one.branches import Branches
 from rsnum.scalar.channel import overlap
@@ -22,7 +22,7 @@ class FixedPoint:
     stable: bool
 
 
-def potential(prior: str | Prior, lam: ArrayLike, q: ArrayLike) -> Values:
+def potential(prior: PriorLike, lam: ArrayLike, q: ArrayLike) -> Values:
     """𝓕(λ, q) = ψ(λq) − λq²/4, with `lam` and `q` broadcast against each other.
 
     >>> round(potential("rademacher", 1, 1), 12)
@@ -40,7 +40,7 @@ def potential(prior: str | Prior, lam: ArrayLike, q: ArrayLike) -> Values:
     return shaped(potential_values(prior.standard, lam.ravel(), q.ravel())[0], lam.shape)
 
 
-def fixed_points(prior: str | Prior, lam: float) -> tuple[FixedPoint, ...]:
+def fixed_points(prior: PriorLike, lam: float) -> tuple[FixedPoint, ...]:
     """Every stationary point of the potential at one λ, in ascending order of q.
 
     >>> [(round(p.q, 4), p.stable) for p in fixed_points("sparse_rademacher(0.05)", 0.8)]
@@ -59,8 +59,10 @@ def fixed_points(prior: str | Prior, lam: float) -> tuple[FixedPoint, ...]:
         present[1::2] = (ends[2::2] < level) & (level < ends[1:-1:2])
         stretch = np.flatnonzero(present)
         gamma = curve.strengths(stretch, level.repeat(len(stretch)))
+        if standard.floor and ((gamma > 0) & (gamma <= standard.floor)).any():
+            raise standard.out_of_reach()
         q, stable = overlap(standard, gamma, curve.table.gain(gamma)), (stretch % 2 == 0).tolist()
-        if prior.is_centred and level > 0:
+        if prior.is_centred and level > (-np.inf if standard.always_unstable else 0):
             q, stable = np.append(0, q), [False, *stable]
         elif curve.leaves_zero_at_once and level == 0:
             stable[0] = False
@@ -83,6 +85,7 @@ def potential_values(prior: Standard, lam: Floats, q: Floats) -> tuple[Floats, F
     gamma = lam * q
     if not prior.variance:
         return gamma * (prior.mean_squared / 2 - q / 4), np.zeros_like(gamma)
+    prior.require(gamma * prior.variance)
     information, rate, surplus = Table.of(prior).integrals(gamma * prior.variance)
     # Next to a threshold ψ and λq²/4 nearly cancel, so their ratio is taken as a difference from 1.
     excess = (lam - prior.lambda_unit) / prior.lambda_unit

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rsnum.arrays import Floats, Values, shaped
-from rsnum.priors.prior import Prior, as_prior
+from rsnum.priors.prior import PriorLike, as_prior
 from rsnum.priors.standard import Standard
 from rsnum.rank_one.branches import Branches
 from rsnum.rank_one.potential import checked_lam, levels, potential_values
@@ -31,7 +31,7 @@ class Solution:
     unique: Values  # False where two maximisers tie
 
 
-def solve(prior: str | Prior, lam: ArrayLike) -> Solution:
+def solve(prior: PriorLike, lam: ArrayLike) -> Solution:
     """Maximise the potential globally, at one λ or an array of them.
 
     >>> solution = solve("sparse_rademacher(0.05)", 0.999)
@@ -78,6 +78,7 @@ def _locate(prior: Standard, lam: Floats) -> tuple[Floats, Floats, np.ndarray, n
     distinct[0] = True
     gamma, gain = np.empty((2, *chosen.shape))
     found = branches.curve.strengths(2 * chosen[distinct], level[np.nonzero(distinct)[1]])
+    prior.require(found)
     gamma[distinct], gain[distinct] = found, branches.curve.table.gain(found)
     gamma, gain = np.where(distinct, gamma, gamma[0]), np.where(distinct, gain, gain[0])
     return gamma, gain, chosen[1] < chosen[0], branches.rival.at(level) == chosen[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rsnum.arrays import Floats
-from rsnum.priors.prior import Prior, as_prior
+from rsnum.priors.prior import PriorLike, as_prior
 from rsnum.rank_one.branches import Branches, Selection
 
 
@@ -21,7 +21,7 @@ class Thresholds:
     hard_intervals: tuple[tuple[float, float], ...]  # where q_alg < q*
 
 
-def thresholds(prior: str | Prior) -> Thresholds:
+def thresholds(prior: PriorLike) -> Thresholds:
     """Every threshold of a prior.
 
     >>> found = thresholds("two_point(0.1)")
@@ -30,7 +30,7 @@ def thresholds(prior: str | Prior) -> Thresholds:
     """
     prior = as_prior(prior)
     unit = prior.standard.lambda_unit
-    stability = unit if prior.is_centred else None
+    stability = (0.0 if prior.standard.always_unstable else unit) if prior.is_centred else None
     if not prior.variance:
         return Thresholds(stability, stability, None, (), (), ())
 
@@ -43,7 +43,7 @@ def thresholds(prior: str | Prior) -> Thresholds:
     hard = lowest.at(changes) < Selection(branches.jumps, branches.optimal.branches).at(changes)
     ends = lambdas(changes[hard != np.append(False, hard[:-1])])
     return Thresholds(
-        lambda_c=min((unit, *jumps)) if prior.is_centred else None,
+        lambda_c=None if stability is None else min((stability, *jumps)),
         lambda_stability=stability,
         lambda_spinodal=min(lambdas(branches.births[1:]), default=None),
         jumps=jumps,

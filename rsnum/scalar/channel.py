@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rsnum.arrays import Floats, Values, non_negative, shaped
-from rsnum.priors.prior import Prior, as_prior
+from rsnum.priors.prior import Prior, PriorLike, as_prior
 from rsnum.priors.standard import Standard
 from rsnum.scalar.gain import gain, settled, single_mmse
 from rsnum.scalar.table import Table
@@ -77,17 +77,20 @@ class Channel:
         return f"Channel({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
 
-def channel(prior: str | Prior, gamma: ArrayLike) -> Channel:
-    """The scalar channel at one strength γ or an array of them, to 1e-12 relative.
+def channel(prior: PriorLike, gamma: ArrayLike) -> Channel:
+    """The scalar channel at one strength γ or an array of them.
 
     >>> f"{channel('rademacher', 50).mmse:.10e}"
     '2.4042525188e-12'
     """
     prior = as_prior(prior)
     if type(gamma) in (float, int) and 0 < gamma < 1e100:  # type: ignore[operator]
-        return Channel(prior, float(gamma))  # type: ignore[arg-type]
-    checked = non_negative("gamma", gamma, prior.second_moment)
-    return Channel(prior, shaped(checked, checked.shape))
+        strength = float(gamma)  # type: ignore[arg-type]
+    else:
+        checked = non_negative("gamma", gamma, prior.second_moment)
+        strength = shaped(checked, checked.shape)
+    prior.standard.require(strength * prior.standard.variance)
+    return Channel(prior, strength)
 
 
 def mmse(gamma: Floats, gain: Floats, unit: Floats | float) -> Floats:

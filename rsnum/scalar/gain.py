@@ -5,13 +5,17 @@ relative accuracy, however close to 0 either is. It is 0 for a Gaussian and posi
 """
 
 from bisect import bisect_left
+from itertools import groupby
 from math import log
+from typing import cast
 
 import numpy as np
 
 from rsnum.arrays import Floats
+from rsnum.priors.continuous import Continuous
+from rsnum.priors.mixture import Mixture
 from rsnum.priors.standard import Standard
-from rsnum.scalar import grid, piecewise, posterior
+from rsnum.scalar import grid, piecewise, posterior, smooth, thinning
 
 _BATCH = 24_000  # posterior weights computed at once; they fit in cache
 _UNDERFLOW = 750
@@ -19,6 +23,8 @@ _UNDERFLOW = 750
 
 def onset(prior: Standard) -> float:
     """A strength below which no component stands out, so that u is close to a polynomial."""
+    if not isinstance(prior, Mixture):
+        return cast(Continuous, prior).onset
     return 0.5 / ((prior.highest - prior.lowest) ** 2 + 8 * prior.widest)
 
 
@@ -26,8 +32,10 @@ def settled(prior: Standard, smallness: float | None = None) -> float:
     """A strength beyond which u may be held constant.
 
     For atoms, the mmse is by then below exp(−smallness); by default it underflows in the units
-    of X. For other mixtures it has become a constant over γ.
+    of X. For other priors it has become a constant over γ.
     """
+    if not isinstance(prior, Mixture):
+        return min(prior.ceiling, 1e28)
     if prior.widest:
         return max(8 * (_UNDERFLOW + prior.rarity) / prior.closest**2, 1e40 / prior.finest)
     if smallness is None:
@@ -40,6 +48,8 @@ def settled(prior: Standard, smallness: float | None = None) -> float:
 
 def single_mmse(prior: Standard, gamma: float) -> float | None:
     """The mmse at one strength, with none of the cost of arrays; None if that needs panels."""
+    if not isinstance(prior, Mixture) or len(prior.means) > thinning.FEWEST:
+        return None
     if gamma < 1e-100 or (rule := grid.rule(prior, gamma)) is None:
         return None
     mmse = float(grid.Sample(prior, gamma, rule).between()) / gamma
@@ -48,8 +58,21 @@ def single_mmse(prior: Standard, gamma: float) -> float | None:
     return min(mmse, 1 / (1 + gamma))
 
 
+def initial_slope(prior: Standard) -> float:
+    """u′(0)."""
+    if isinstance(prior, Continuous) and prior.blur:
+        return _unblurred(prior, np.array([prior.blur]))[0] / prior.blur
+    return prior.skewness_squared / 2
+
+
 def gain(prior: Standard, gamma: Floats) -> Floats:
     """u at ascending strengths, by quadrature."""
+    if isinstance(prior, Continuous) and prior.blur:
+        return _unblurred(prior, gamma + prior.blur) * (gamma / (gamma + prior.blur))
+    return _unblurred(prior, gamma)
+
+
+def _unblurred(prior: Standard, gamma: Floats) -> Floats:
     result = gamma * (prior.skewness_squared / 2)
     start = gamma.searchsorted(1e-20 * onset(prior))
     if len(gamma := gamma[start:]):
@@ -66,6 +89,21 @@ def gain(prior: Standard, gamma: Floats) -> Floats:
 
 def _integrals(prior: Standard, gamma: Floats) -> tuple[Floats, Floats]:
     """log mmse where it is below ½; elsewhere G − γ/(1 + γ), which is otherwise left at −1."""
+    if not isinstance(prior, Mixture):
+        rows = [smooth.integrals(cast(Continuous, prior), each) for each in gamma.tolist()]
+        mmse, nonlinearity = np.array(rows).T
+        return np.log(mmse), np.where((mmse > 0.5) & (gamma < 1), nonlinearity, -1)
+    if prior.widest or len(prior.means) <= thinning.FEWEST:
+        return _of_mixture(prior, gamma)
+    parts = [
+        _of_mixture(thinning.thinned(prior, level), np.array(list(group)))
+        for level, group in groupby(gamma.tolist(), thinning.level)
+    ]
+    log_mmse, nonlinearity = np.concatenate(parts, axis=1)
+    return log_mmse, nonlinearity
+
+
+def _of_mixture(prior: Mixture, gamma: Floats) -> tuple[Floats, Floats]:
     log_between, nonlinearity = np.full((2, len(gamma)), -1.0)
     strengths = gamma.tolist()
     on_grid = bisect_left(strengths, True, key=lambda g: grid.rule(prior, g) is None)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from rsnum.arrays import Floats
-from rsnum.priors.standard import Standard
+from rsnum.priors.mixture import Mixture
 from rsnum.scalar import posterior
 
 Rule = tuple[Floats, Floats]
@@ -31,7 +31,7 @@ def _ladder(level: int) -> tuple[Floats, Floats, float]:
     return nodes, step * np.exp(-nodes * nodes / 2) / sqrt(2 * pi), 1 / step
 
 
-def rule(prior: Standard, gamma: float) -> Rule | None:
+def rule(prior: Mixture, gamma: float) -> Rule | None:
     """Nodes and weights that serve every strength up to `gamma`; None where panels are needed."""
     root = sqrt(gamma)
     low, high = root * prior.lowest, root * prior.highest
@@ -59,7 +59,7 @@ def rule(prior: Standard, gamma: float) -> Rule | None:
 class Sample:
     """The posterior at the nodes of a rule, for one γ or for a column of them."""
 
-    def __init__(self, prior: Standard, gamma: Any, rule: Rule) -> None:
+    def __init__(self, prior: Mixture, gamma: Any, rule: Rule) -> None:
         self.prior, self.gamma = prior, gamma
         self.nodes, self.measure = rule
         self.column = column = _ONE if type(gamma) is float else _MANY

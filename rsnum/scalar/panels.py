@@ -12,7 +12,7 @@ import numpy as np
 
 from rsnum.arrays import Floats, Indices
 from rsnum.errors import AccuracyError
-from rsnum.priors.standard import Standard
+from rsnum.priors.mixture import Mixture
 
 NODES = 16
 # What 16 nodes need for 1e-16, in half-widths of the panel: the distance to the nearest zero,
@@ -58,7 +58,7 @@ class Local(NamedTuple):
         return Local(*(field.take(which, axis=-1) for field in self))  # type: ignore[arg-type]
 
 
-def cover(prior: Standard, gamma: Floats, cutoff: Floats, fewest: int) -> Iterator[Local]:
+def cover(prior: Mixture, gamma: Floats, cutoff: Floats, fewest: int) -> Iterator[Local]:
     """Resolved panels over every y that at least `fewest` components reach.
 
     A component reaches y while log(weight) − (y − centre)²/(2·variance) exceeds `cutoff`.
@@ -83,7 +83,7 @@ def cover(prior: Standard, gamma: Floats, cutoff: Floats, fewest: int) -> Iterat
     raise AccuracyError("the posterior could not be resolved for this prior and strength")
 
 
-def _cells(prior: Standard, root: Floats, radius: Floats) -> Panels:
+def _cells(prior: Mixture, root: Floats, radius: Floats) -> Panels:
     """One panel for each short run of close components, reaching halfway to the next run."""
     count = len(prior.means)
     gaps = np.full((len(root), count + 1), np.inf)
@@ -98,7 +98,7 @@ def _cells(prior: Standard, root: Floats, radius: Floats) -> Panels:
 
 
 def _batches(
-    prior: Standard, panels: Panels, root: Floats, radius: Floats
+    prior: Mixture, panels: Panels, root: Floats, radius: Floats
 ) -> Iterator[tuple[Panels, Indices]]:
     """Groups of panels, each panel with a run of components that holds all that reach it."""
     count = len(prior.means)
@@ -118,7 +118,7 @@ def _batches(
 
 
 def _expand(
-    prior: Standard,
+    prior: Mixture,
     panels: Panels,
     index: Indices,
     gamma: Floats,

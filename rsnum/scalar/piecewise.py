@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 
 from rsnum.arrays import Floats
-from rsnum.priors.standard import Standard
+from rsnum.priors.mixture import Mixture
 from rsnum.scalar import posterior
 from rsnum.scalar.panels import NODES, Local, cover
 
@@ -16,7 +16,7 @@ _MARGIN = 46  # what lies this far, in log, below a lower bound on an integral i
 _CELLS = 20_000  # strengths times components that are laid out at once
 
 
-def log_between(prior: Standard, gamma: Floats) -> Floats:
+def log_between(prior: Mixture, gamma: Floats) -> Floats:
     """The log of γ times the part of the mmse that comes from not knowing the component."""
 
     def floor(gamma: Floats) -> Floats:
@@ -36,7 +36,7 @@ def log_between(prior: Standard, gamma: Floats) -> Floats:
     return _log_integral(prior, gamma, floor, 2, integrand)
 
 
-def nonlinearity(prior: Standard, gamma: Floats) -> Floats:
+def nonlinearity(prior: Mixture, gamma: Floats) -> Floats:
     """The mean square distance from the posterior mean to the best linear estimator; γ < 1."""
     moments = prior.weights * prior.means
     before = np.concatenate([[0], np.cumsum(moments)])
@@ -67,7 +67,7 @@ def nonlinearity(prior: Standard, gamma: Floats) -> Floats:
 
 
 def _log_integral(
-    prior: Standard,
+    prior: Mixture,
     gamma: Floats,
     log_floor: Callable[[Floats], Floats],
     fewest: int,
@@ -97,7 +97,7 @@ def _log_integral(
     return np.concatenate(result)
 
 
-def _log_against_anchor(prior: Standard, local: Local, values: Floats) -> Floats:
+def _log_against_anchor(prior: Mixture, local: Local, values: Floats) -> Floats:
     """The log of each panel's integral of `values` times the anchor's p(k, y)."""
     distance, stretch, step = local.anchor_distance, local.anchor_stretch, local.half * _T
     shape = np.exp(-step * (distance + step / 2) / stretch)

@@ -14,12 +14,10 @@ from rsnum.arrays import Floats
 from rsnum.errors import AccuracyError
 from rsnum.priors.standard import Standard
 from rsnum.scalar import chebyshev
-from rsnum.scalar.gain import gain, onset, settled
+from rsnum.scalar.gain import gain, initial_slope, onset, settled
 
 # E Var(X | Y)² ≤ 3/γ², so γ/G rises beyond γ = 3.8, and every coexisting branch ends below 5.
 _LAST_TRANSITION = 5.0
-_WIDTH = 1.6  # of a piece before any split
-_TOLERANCE = 3e-15
 _MAX_SPLITS = 8
 _MAX_RISE = 250  # of u over a piece; rounding in its large values would spoil the small ones
 
@@ -37,6 +35,7 @@ class Table:
         self.prior = prior
         self.onset = onset(prior)
         self.settled = settled(prior)
+        self.initial_slope = initial_slope(prior)
         # From here on the mmse no longer shows in G, ψ or i.
         self.saturated = min(settled(prior, 42), self.settled)
         self.last_transition = min(_LAST_TRANSITION, self.saturated)
@@ -70,9 +69,7 @@ class Table:
         surplus = np.expm1(-balance) + held / 2
         if (late := gamma > top).any():
             far = gamma[late]
-            if self.prior.widest:
-                continuous = self.prior.weights @ (self.prior.variances > 0)
-                information[late] += continuous / 2 * (np.log(far) - np.log(top))
+            information[late] += self.prior.continuous_weight / 2 * (np.log(far) - np.log(top))
             rate[late] = 0.5 - information[late] / far
             surplus[late] = far / (4 * rate[late]) - 1
         return information, rate, surplus
@@ -112,7 +109,7 @@ class Table:
         for high in sorted({self.last_transition, self.saturated, self.settled}):
             low = edges[-1][-1]
             width = log1p((high - low) / (low + self.onset))
-            count = ceil(width / _WIDTH)
+            count = ceil(width / self.prior.piece_width)
             edges.append(
                 low + (low + self.onset) * np.expm1(np.arange(1, count + 1) * width / count)
             )
@@ -128,12 +125,12 @@ class Table:
             gamma = self._strengths(low, widths, chebyshev.POINTS)
             gamma[:, -1] = edges[1:]
             values[fresh] = gain(self.prior, gamma[fresh].ravel()).reshape(-1, chebyshev.SIZE)
-            u = self._series(gamma, values, self.prior.skewness_squared / 2)
+            u = self._series(gamma, values, self.initial_slope)
             balance, totals = self._integrate(low, widths, gamma, u, pieces.totals)
-            v = self._series(gamma, balance, self.prior.skewness_squared / 3 - 1 / 6)
+            v = self._series(gamma, balance, self.initial_slope * (2 / 3) - 1 / 6)
 
             # Noise does not shrink when a piece is split, so each split allows a little more.
-            allowed = _TOLERANCE * 1.5**splits
+            allowed = self.prior.tolerance * 1.5**splits
             # A small u is the square of a difference, and is as noisy as its square root.
             largest = values.max(axis=1)
             size = np.maximum(largest, np.sqrt(np.minimum(largest + edges[1:], 1)))
@@ -148,7 +145,7 @@ class Table:
             edges = np.sort(np.append(edges, middles))
             values, fresh = values.repeat(1 + fresh, axis=0), fresh.repeat(1 + fresh)
         else:
-            raise AccuracyError("the channel of this prior could not be tabulated to 1e-12")
+            raise AccuracyError("the channel of this prior could not be tabulated accurately")
         powers = chebyshev.powers(u)
         both = np.stack([powers, chebyshev.derivative(powers) * (2 / widths)], axis=1)
         return _Pieces(

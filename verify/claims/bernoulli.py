@@ -12,10 +12,11 @@ from rsnum import Prior
 from verify.claims.cases import itself
 from verify.engine.claim import Case, Claim, Findings, Listed, at_gamma, check, priors, wrong
 from verify.engine.compare import CHANNEL, close, identical, same
+from verify.oracle import Real
 from verify.oracle import channel as oracle
 from verify.oracle.dense import Dense
 from verify.oracle.formulas import over_noise
-from verify.oracle.law import Real, components
+from verify.oracle.law import components
 from verify.oracle.solution import critical_point
 from verify.report.records import Evidence
 from verify.symbolic import channel, evaluate

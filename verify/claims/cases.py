@@ -7,6 +7,7 @@ from rsnum import Prior
 from verify.engine.claim import Listed, at_gamma, at_lam
 from verify.oracle.dense import Dense
 from verify.report.records import Input
+from verify.scales import gaps
 
 SPARSE = "sparse_rademacher(0.05)"
 SKEWED = "two_point(0.2)"
@@ -29,8 +30,8 @@ def _moderate_gamma(prior: Prior) -> list[Input]:
 
 
 def _range_of_gammas(prior: Prior) -> list[Input]:
-    gaps = np.diff(np.unique(prior.means))
-    resolving = [30 / gaps.max() ** 2, 1000 / gaps.min() ** 2] if len(gaps) else []
+    steps = gaps(prior)
+    resolving = [30 / steps.max() ** 2, 1000 / steps.min() ** 2] if len(steps) else []
     scaled = np.array([1e-12, 1e-3, 1, 30]) / (prior.variance or 1)
     return at_gamma(prior.spec, 0, *scaled.tolist(), *map(float, resolving))
 

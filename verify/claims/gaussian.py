@@ -77,5 +77,5 @@ GAUSSIAN_PRIOR = Claim(
     ),
     hypotheses="X ~ N(0, 1).",
     checks=(integrals, maximiser, closed_forms, solver),
-    applies=lambda prior: (prior.means.tolist(), prior.variances.tolist()) == ([0], [1]),
+    applies=lambda prior: prior.is_mixture and [*prior.means, *prior.variances] == [0, 1],
 )

@@ -20,7 +20,7 @@ from verify.engine.claim import (
 )
 from verify.engine.compare import SOLVER, close, identical, same
 from verify.oracle import channel as oracle
-from verify.oracle.law import components, moments
+from verify.oracle.law import moments_of
 from verify.oracle.solution import critical_lambda, stable_points
 from verify.report.records import Evidence
 from verify.symbolic import channel, potential
@@ -48,7 +48,7 @@ def slope_derived(case: Case, formula: Formula = _squared_variance) -> Findings:
 @check(Evidence.NUMERIC, _PRINTED_SLOPE, Listed(priors("rademacher", LOPSIDED)))
 def slope_by_differences(case: Case, formula: Formula = _squared_variance) -> Findings:
     """A difference quotient of the oracle's G at γ = 0."""
-    weak, exact = mp.mpf("1e-16"), moments(components(case.prior), 4)
+    weak, exact = mp.mpf("1e-16"), moments_of(case.prior, 4)
     quotient = (oracle.values(case.prior, weak, 32).overlap - exact[1] ** 2) / weak
     yield close("G′(0)", formula(exact), quotient, 1e-14)
 

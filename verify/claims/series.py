@@ -9,7 +9,7 @@ from verify.engine.claim import Case, Claim, Findings, Generated, check, priors,
 from verify.engine.compare import SOLVER, close, identical
 from verify.oracle import channel as oracle
 from verify.oracle.dense import Dense
-from verify.oracle.law import components, moments
+from verify.oracle.law import moments_of
 from verify.report.records import Evidence
 from verify.symbolic import channel, evaluate, gaussian
 from verify.symbolic.channel import ORDERS, PRIMES, cumulant, prior_moment
@@ -82,7 +82,7 @@ def weak_signal(case: Case, terms: int = ORDERS) -> Findings:
     """rsnum's G follows the derived series for a weak signal."""
     prior = rsnum.prior(f"standardized({case.prior.spec})")
     weak = 1e-3 * Dense(prior).quiet
-    series = channel.series_for(moments(components(prior), ORDERS + 1))
+    series = channel.series_for(moments_of(prior, ORDERS + 1))
     expected = sum(mp.mpf(series.coeff(gamma, n)) * weak**n for n in range(1, terms + 1))
     yield close("G", rsnum.channel(prior, weak).overlap, expected, SOLVER)
 

@@ -8,8 +8,8 @@ import rsnum
 from verify.claims.cases import itself
 from verify.engine.claim import Case, Claim, Findings, Listed, check, priors, wrong
 from verify.engine.compare import SOLVER, close, identical, same
+from verify.oracle import Real
 from verify.oracle import channel as oracle
-from verify.oracle.law import Real
 from verify.oracle.solution import critical_lambda, critical_point
 from verify.report.records import Evidence
 from verify.symbolic import channel

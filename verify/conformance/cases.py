@@ -93,10 +93,16 @@ def stored() -> tuple[Case, ...]:
 def described(spec: str) -> dict[str, object]:
     """A prior as a program is told it."""
     prior = rsnum.prior(spec)
-    arrays = {name: getattr(prior, name).tolist() for name in ("means", "variances", "weights")}
-    return {"spec": prior.spec, "name": prior.name, **arrays}
+    params = {} if prior.is_mixture else {"params": prior.params}
+    return {"spec": prior.spec, "name": prior.name, **_arrays(prior), **params}
+
+
+def _arrays(prior: Prior) -> dict[str, list[float] | None]:
+    fields = ("means", "variances", "weights")
+    return {name: getattr(prior, name).tolist() if prior.is_mixture else None for name in fields}
 
 
 def same_law(first: Prior, second: Prior) -> bool:
-    fields = ("means", "variances", "weights")
-    return all(getattr(first, name).tolist() == getattr(second, name).tolist() for name in fields)
+    if first.is_mixture and second.is_mixture:
+        return _arrays(first) == _arrays(second)
+    return first.law == second.law or label(first.spec) == label(second.spec)

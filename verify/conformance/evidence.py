@@ -11,6 +11,7 @@ from verify.conformance import faults, quantities
 from verify.conformance.faults import Model
 from verify.conformance.judge import Verdicts
 from verify.conformance.quantities import OF_LAM, Truth
+from verify.scales import extent
 
 _SAMPLE, _PRIORS = 300, 30  # cases of each verdict per prior, and priors, that are examined
 _NEGLIGIBLE = 3e-3  # of a deviation, which a model may leave unexplained
@@ -125,9 +126,7 @@ class Evidence:
     @cached_property
     def sharpness(self) -> Floats:
         """How hard the integral is: γ times the squared extent of the prior."""
-        return self.gamma * self.per_prior(
-            [np.ptp(p.means) ** 2 + p.variances.max() for p in self.priors]
-        )
+        return self.gamma * self.per_prior(list(map(extent, self.priors)))
 
     @cached_property
     def rate(self) -> Floats:

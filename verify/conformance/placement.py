@@ -9,6 +9,7 @@ from rsnum import Prior
 from verify.conformance import quantities
 from verify.conformance.cases import Case, same_law, stored
 from verify.conformance.quantities import OF_GAMMA, OF_LAM, Truth
+from verify.scales import extent, gaps
 
 
 def for_priors(specs: Sequence[str]) -> list[Case]:
@@ -51,10 +52,9 @@ def _short(value: float, digits: int = 3) -> float:
 
 
 def _gammas(prior: Prior) -> Iterator[tuple[float, str]]:
-    variance, gaps = prior.variance or 1, np.diff(np.unique(prior.means))
-    size = np.ptp(prior.means) ** 2 + prior.variances.max() or 1
+    variance, steps, size = prior.variance or 1, gaps(prior), extent(prior) or 1
     yield _short(1e-10 / variance), "extreme"
-    yield _short(300 / gaps.min() ** 2 if len(gaps) else 1e6 / variance), "extreme"
+    yield _short(300 / steps.min() ** 2 if len(steps) else 1e6 / variance), "extreme"
     # The posterior sharpens at γ·size of about 10, whatever the variance.
     for value in (0.4 / size, 3 / size, 16 / size, 50 / size, 8 / variance):
         yield _short(value, 2), ""
@@ -89,7 +89,10 @@ def _lambdas(prior: Prior, found: rsnum.Thresholds) -> Iterator[tuple[float, str
 def _fits_a_double(case: Case, prior: Prior, truth: Truth) -> bool:
     """Beside a large mean, a double may have no digits left for what the data change."""
     x, q = np.array([case.x]), np.array([case.q])
-    value = truth(case.quantity, prior, x, q)
+    try:
+        value = truth(case.quantity, prior, x, q)
+    except rsnum.AccuracyError:  # beyond the reach of a heavy-tailed prior
+        return False
     measure = quantities.own_scale if case.tier == "extreme" else quantities.scale
     size = measure(case.quantity, prior, x, q, value)
     changed = (

@@ -7,8 +7,8 @@ from mpmath import mp
 import rsnum
 from verify.conformance.cases import Case
 from verify.conformance.quantities import OF_GAMMA
-from verify.oracle import channel
-from verify.oracle.law import Real, summary
+from verify.oracle import Real, channel
+from verify.oracle.law import summary
 from verify.oracle.solution import Point, critical_lambda, stable_points
 
 _DIGITS = 18

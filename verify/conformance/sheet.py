@@ -8,13 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
+from rsnum.text import MAX_BYTES, read_text
 from verify.conformance.quantities import ARGUMENTS
 
-MAX_BYTES = 100_000_000
 MAX_ROWS = 1_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _TITLE_LINES = 200
 _DELIMITERS = ("\t", ";", ",", "|", " ")
 _NAMES = {name.replace("_", ""): name for name in (*ARGUMENTS, "prior", "gamma", "lam", "q")} | {
@@ -36,14 +33,7 @@ def meaning(header: str) -> str | None:
 
 
 def read(path: Path) -> Sheet:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"the file is larger than {MAX_BYTES // 10**6} MB")
-    # Digits give too few clues to choose among all encodings, and nearly any bytes are cp1252.
-    readings = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1)
-    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if decoded is None:
-        raise ValueError("the file is not text; save it as CSV")
-    text = str(decoded)
+    text = read_text(path)
     sheet = _from_json(text) if path.suffix.lower() == ".json" else _from_lines(text.splitlines())
     if not sheet.rows:
         raise ValueError("the table has no rows")

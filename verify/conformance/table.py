@@ -116,7 +116,7 @@ class _Table:
         groups = []
         for spec, members in places.items():
             try:
-                prior = rsnum.prior(spec)
+                prior = Prior(spec)  # a cell is a spec, and never names a file to read
             except ValueError as error:
                 cause = error if spec else "the prior is missing"
                 raise ValueError(f"row {self.rows[members[0]]}: {cause}") from None

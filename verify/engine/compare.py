@@ -5,7 +5,7 @@ from math import nan
 import sympy
 from mpmath import mp
 
-from verify.oracle.law import Real
+from verify.oracle import Real
 from verify.report.records import Measurement
 from verify.symbolic.derivation import Expr
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mpmath import mp
 
-from verify.oracle.law import Component, Real
+from verify.oracle import Real
+from verify.oracle.law import Component
 
 
 class Bump(NamedTuple):

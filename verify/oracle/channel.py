@@ -2,65 +2,35 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from mpmath import mp
 
 import rsnum
 from rsnum import Prior
-from verify.oracle import Undecided, breakpoints
-from verify.oracle.law import Component, Real, components, moments, summary
+from verify.oracle import Real, Undecided
+from verify.oracle.law import summary
+from verify.oracle.mixtures import MixtureModel
 from verify.oracle.quadrature import EXTRA_DIGITS, integrate
+from verify.oracle.ramps import RampModel
+from verify.scales import extent
 
-MAX_COMPONENTS = 40
 _NEGLIGIBLE = "1e-330"
 # Central differences for the derivatives 1 to 4.
 _STENCILS = ((0, -0.5, 0, 0.5, 0), (0, 1, -2, 1, 0), (-0.5, 1, 0, -1, 0.5), (1, -4, 6, -4, 1))
 
 
-class Posterior:
+class Posterior(Protocol):
     """What is known of X once Y = y has been seen, by Bayes' rule."""
 
-    def __init__(self, model: "_Model", y: Real) -> None:
-        self.y = y
-        offsets = [y - term.centre for term in model.terms]
-        joint = [
-            peak * mp.exp(decay * offset * offset)
-            for (peak, decay), offset in zip(model.shapes, offsets, strict=True)
-        ]
-        self.density = mp.fsum(joint)
-        self.parts = [
-            Component(share / self.density, part.mean + pull * offset if pull else part.mean, rest)
-            for share, part, (pull, rest), offset in zip(
-                joint, model.parts, model.updates, offsets, strict=True
-            )
-        ]
+    y: Real
+    density: Real
 
     def moments(self, highest: int) -> list[Real]:
         """⟨xʲ⟩ for j = 0, …, highest."""
-        return moments(self.parts, highest)
 
-    def mean_and_variance(self) -> tuple[Real, Real]:
-        # Measured from the likeliest component, a variance of 1e-200 keeps its digits.
-        origin = max(self.parts).mean
-        first = second = 0
-        for weight, mean, variance in self.parts:
-            distance = mean - origin
-            first += weight * distance
-            second += weight * (distance * distance + variance)
-        return origin + first, second - first * first
-
-
-class _Model:
-    def __init__(self, parts: Sequence[Component], gamma: Real) -> None:
-        self.parts, self.terms = parts, breakpoints.bumps(parts, gamma)
-        self.shapes = [(mp.exp(term.height), -1 / (2 * term.variance)) for term in self.terms]
-        self.updates = [
-            (mp.sqrt(gamma) * part.variance / term.variance, part.variance / term.variance)
-            for part, term in zip(parts, self.terms, strict=True)
-        ]
+    def mean_and_variance(self) -> tuple[Real, Real]: ...
 
 
 Observable = Callable[[Posterior], Sequence[Real]]
@@ -134,37 +104,31 @@ def _combine(
     degree: int = 0,
 ) -> list[Real]:
     """Averages of the observable, or its derivatives 1 to `order` under the integral sign."""
-    if len(prior.law.counts) > MAX_COMPONENTS:
-        raise Undecided(f"the mpmath oracle takes priors of up to {MAX_COMPONENTS} components")
-    size = 1 + mp.mpf(gamma) * (max(abs(prior.means)) ** 2 + max(prior.variances))
+    kind, lightest = (MixtureModel, min(prior.weights)) if prior.is_mixture else (RampModel, 1)
+    size = 1 + mp.mpf(gamma) * (prior.mean**2 + extent(prior))
     weakness = min(mp.mpf(gamma) * prior.variance, 1) or 1
     # The digits that cancel between large terms, in a weak signal, and beside a rare component.
-    cancelled = ceil(
-        (1 + order) * mp.log10(size / weakness) - mp.log10(weakness * min(prior.weights))
-    )
+    cancelled = ceil((1 + order) * mp.log10(size / weakness) - mp.log10(weakness * lightest))
     step_digits = digits // 2 + 4 + ceil(mp.log10(size))
     guard = ceil(degree * mp.log10(size / weakness))
     with mp.workdps(digits + cancelled + order * step_digits + guard + 8):
         with mp.extradps(EXTRA_DIGITS):
-            parts, step = components(prior), mp.mpf(gamma) / 10**step_digits
+            step = mp.mpf(gamma) / 10**step_digits
             half = len(stencils[0]) // 2
-            models = [_Model(parts, gamma + k * step) for k in range(-half, half + 1)]
+            models = [kind(prior, gamma + k * step) for k in range(-half, half + 1)]
             scaled = [
                 [weight / step**power for weight in stencil]
                 for power, stencil in enumerate(stencils, start=min(order, 1))
             ]
 
         def integrand(y: Real) -> list[Real]:
-            posteriors = [Posterior(model, y) for model in models]
+            posteriors = [model.posterior(y) for model in models]
             rows = [[each.density * value for value in observable(each)] for each in posteriors]
             if not order:
                 return rows[0]
             columns = list(zip(*rows, strict=True))
             return [mp.fdot(stencil, column) for stencil in scaled for column in columns]
 
-        terms = models[half].terms
-        # The mmse comes from halfway between the closest components, however far out that is.
-        gap = min((b.centre - a.centre for a, b in pairwise(terms)), default=0)
-        depth = mp.log(10) * (digits + cancelled + 5 + 2 * order) + min(gap * gap / 8, 1500)
+        depth = mp.log(10) * (digits + cancelled + 5 + 2 * order)
         floor = mp.mpf(_NEGLIGIBLE)
-        return integrate(integrand, breakpoints.intervals(terms, depth), digits, floor)
+        return integrate(integrand, models[half].intervals(depth), digits, floor)

@@ -16,9 +16,13 @@ from rsnum import Prior
 from rsnum.arrays import Floats
 from verify.oracle import Undecided
 from verify.oracle.law import components, summary
+from verify.oracle.ramps import ramps
+from verify.scales import extent
 
 _NODES, _WEIGHTS = roots_legendre(12)
 _SEARCH_POINTS = 60
+_FEW, _MOST_COMPONENTS = 40, 50_000
+_BLOCK = 16  # panels at once, for a prior of more than a few components
 
 
 class Values(NamedTuple):
@@ -32,17 +36,15 @@ class Dense:
     """The channel of one prior. Overlaps are given as q − m₁², called the excess."""
 
     def __init__(self, prior: Prior) -> None:
-        with mp.workdps(30):
-            columns = np.array(components(prior, centre=True), dtype=float).T
-        self.weights, self.means, self.variances = columns[:, :, None]
-        self._exact = summary(prior)
+        self._exact, self._prior = summary(prior), prior
         self.mean_squared, self.variance, self.second_moment = map(float, self._exact[:3])
         self._known: dict[float, Values] = {}
         # Below this strength no component stands out from the noise.
-        self.quiet = 1 / (np.ptp(self.means) ** 2 + 8 * self.variances.max() or 1)
-        deviations = np.sqrt(100 - 2 * np.log(self.weights.min()))
-        reach = int(deviations * (2 if prior.is_finite else 4))
-        self._steps = np.arange(-reach, reach + 1)
+        widest = prior.variances.max() if prior.is_mixture else self.variance
+        self.quiet = 1 / (extent(prior) + 7 * widest or 1)
+        with mp.workdps(30):
+            parts = components(prior, centre=True) if prior.is_mixture else ramps(prior)[1]
+        self._parts = np.array(parts, dtype=float)
 
     def values(self, gamma: float) -> Values:
         if gamma not in self._known:
@@ -52,31 +54,26 @@ class Dense:
     def _integrate(self, gamma: float) -> Values:
         if not gamma:
             return Values(self.variance, 0.0, 0.0, self.variance**2)
-        centres, spreads = np.sqrt(gamma) * self.means, 1 + gamma * self.variances
-        if np.abs(centres).max() > 1e13:
-            raise Undecided("this signal is too strong for the dense search")
+        is_mixture = self._prior.is_mixture
+        columns = self._parts.T if is_mixture else _atoms(self._parts, gamma)
+        weights, means, variances = columns[:, :, None]
+        centres = np.sqrt(gamma) * means
+        if np.abs(centres).max() > 1e13 or len(weights) > _MOST_COMPONENTS:
+            raise Undecided("this signal is too strong, or the prior too large, for a dense search")
         # Spacings are powers of two, so that components which overlap share their panels.
-        spacing = 2.0 ** np.floor(np.log2(spreads) / 2) / 2
-        edges = np.unique((np.round(centres / spacing) + self._steps) * spacing)
-        half = np.diff(edges)[:, None] / 2
-        offsets = (edges[:-1] - centres)[:, :, None] + half * (1 + _NODES)
-        offsets = offsets.reshape(len(centres), -1)
+        spacing = 2.0 ** np.floor(np.log2(1 + gamma * variances) / 2) / (2 if is_mixture else 1)
+        deviations = np.sqrt(100 - 2 * np.log(weights.min()) * is_mixture)
+        reach = int(deviations * (2 if self._prior.is_finite else 4 if is_mixture else 1))
+        edges = np.unique((np.round(centres / spacing) + np.arange(-reach, reach + 1)) * spacing)
 
-        log_likelihood = -(offsets**2 / spreads + np.log(2 * np.pi * spreads)) / 2
-        top = (log_likelihood + np.log(self.weights)).max(axis=0)
-        evidence = (self.weights * np.exp(log_likelihood - top)).sum(axis=0)
-        update = log_likelihood - top - np.log(evidence)
-        posterior = self.weights * np.exp(update)
-        mass = evidence * np.exp(top) * (half * _WEIGHTS).ravel()
-
-        estimates = self.means + np.sqrt(gamma) * self.variances / spreads * offsets
-        mean = (posterior * estimates).sum(axis=0)
-        variance = (posterior * ((estimates - mean) ** 2 + self.variances / spreads)).sum(axis=0)
-        divergence = (posterior * update - self.weights * np.expm1(update)).sum(axis=0)
-        known = (self.weights * np.log1p(gamma * self.variances)).sum() / 2
-        return Values(
-            mass @ variance, mass @ mean**2, mass @ divergence + known, mass @ variance**2
-        )
+        totals = np.array([0, 0, (weights * np.log1p(gamma * variances)).sum() / 2, 0])
+        block = len(edges) if len(weights) <= _FEW else _BLOCK
+        for start in range(0, len(edges) - 1, block):
+            own = edges[start : start + block + 1]
+            distance = np.maximum(own[0] - centres, centres - own[-1])
+            near = (distance <= (reach + 1) * spacing).ravel()
+            totals += _over_panels(own, gamma, columns[:, near], weights[~near].sum())
+        return Values(*totals)
 
     def excess_error(self, excess: Any) -> Any:
         """A generous estimate of the error in a computed excess."""
@@ -128,3 +125,37 @@ class Dense:
                 low = brentq(lambda g: self.drift(lam, g), low, high, xtol=1e-13 * low, disp=False)
             found.append(low)
         return [*found, self.variance] if drifts[-1] > 0 else found
+
+
+def _over_panels(edges: Floats, gamma: float, columns: Floats, far_weight: float) -> list[float]:
+    weights, means, variances = columns[:, :, None]
+    centres, spreads = np.sqrt(gamma) * means, 1 + gamma * variances
+    half = np.diff(edges)[:, None] / 2
+    offsets = ((edges[:-1] - centres)[:, :, None] + half * (1 + _NODES)).reshape(len(centres), -1)
+
+    log_likelihood = -(offsets**2 / spreads + np.log(2 * np.pi * spreads)) / 2
+    top = (log_likelihood + np.log(weights)).max(axis=0)
+    evidence = (weights * np.exp(log_likelihood - top)).sum(axis=0)
+    update = log_likelihood - top - np.log(evidence)
+    posterior = weights * np.exp(update)
+    mass = evidence * np.exp(top) * (half * _WEIGHTS).ravel()
+
+    estimates = means + np.sqrt(gamma) * variances / spreads * offsets
+    mean = (posterior * estimates).sum(axis=0)
+    variance = (posterior * ((estimates - mean) ** 2 + variances / spreads)).sum(axis=0)
+    divergence = (posterior * update - weights * np.expm1(update)).sum(axis=0) + far_weight
+    return [mass @ variance, mass @ mean**2, mass @ divergence, mass @ variance**2]
+
+
+def _atoms(parts: Floats, gamma: float) -> Floats:
+    """A density as components: Gauss nodes that lie far closer than the noise can resolve."""
+    found = []
+    for height, slope, low, high in parts:
+        length = 1 / abs(slope) if slope else high - low
+        low, high = max(low, -44 * length), min(high, 44 * length)
+        panels = int((high - low) / min(2 / np.sqrt(gamma), 5 * length)) + 1
+        edges = np.linspace(low, high, min(panels, _MOST_COMPONENTS) + 1)[:, None]
+        x = edges[:-1] + np.diff(edges, axis=0) * (1 + _NODES) / 2
+        weights = np.diff(edges, axis=0) * _WEIGHTS / 2 * height * np.exp(slope * x)
+        found.append([weights.ravel(), x.ravel(), np.zeros(x.size)])
+    return np.concatenate(found, axis=1)

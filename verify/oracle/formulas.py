@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from mpmath import mp
 
-from verify.oracle.law import Real
+from verify.oracle import Real
 from verify.oracle.quadrature import integrate
 
 

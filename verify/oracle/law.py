@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, cast
 
 from mpmath import mp
 
 from rsnum import Prior
-
-Real: TypeAlias = Any  # an mpmath number
+from rsnum.priors.law import Law
+from verify.oracle import Real, ramps
 
 
 class Component(NamedTuple):
@@ -18,8 +18,8 @@ class Component(NamedTuple):
 
 
 def components(prior: Prior, *, centre: bool = False) -> list[Component]:
-    """The exact law, rounded once. A prior that counts as centred is made exactly so."""
-    positions, spreads, counts, unit_squared = prior.law
+    """A mixture's exact law, rounded once. A prior that counts as centred is made exactly so."""
+    positions, spreads, counts, unit_squared, _ = cast(Law, prior.law)
     total, square = sum(counts), mp.mpf(unit_squared.numerator) / unit_squared.denominator
     first = sum(count * position for count, position in zip(counts, positions, strict=True))
     shift = Fraction(first, total) if centre or prior.is_centred else Fraction(0)
@@ -45,6 +45,13 @@ def moments(parts: Sequence[Component], highest: int) -> list[Real]:
     return totals
 
 
+def moments_of(prior: Prior, highest: int, *, centre: bool = False) -> list[Real]:
+    if prior.is_mixture:
+        return moments(components(prior, centre=centre), highest)
+    mean, parts = ramps.ramps(prior)
+    return ramps.shifted(ramps.central_moments(parts, highest), 0 if centre else mean)
+
+
 class Summary(NamedTuple):
     mean_squared: Real
     variance: Real
@@ -55,6 +62,6 @@ class Summary(NamedTuple):
 
 def summary(prior: Prior) -> Summary:
     with mp.workdps(max(mp.dps, 60)):
-        mean = mp.zero if prior.is_centred else moments(components(prior), 1)[1]
-        _, _, variance, third, fourth = moments(components(prior, centre=True), 4)
+        mean = mp.zero if prior.is_centred else moments_of(prior, 1)[1]
+        _, _, variance, third, fourth = moments_of(prior, 4, centre=True)
         return Summary(mean * mean, variance, mean * mean + variance, third, fourth)

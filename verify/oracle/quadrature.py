@@ -8,8 +8,7 @@ from typing import NamedTuple
 from mpmath import mp
 from scipy.special import roots_legendre
 
-from verify.oracle import Undecided
-from verify.oracle.law import Real
+from verify.oracle import Real, Undecided
 
 Integrand = Callable[[Real], Sequence[Real]]
 

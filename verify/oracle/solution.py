@@ -9,9 +9,9 @@ from mpmath import mp
 from scipy.optimize import minimize_scalar
 
 from rsnum import Prior
-from verify.oracle import Undecided, channel
+from verify.oracle import Real, Undecided, channel
 from verify.oracle.dense import Dense
-from verify.oracle.law import Real, summary
+from verify.oracle.law import summary
 
 _DIGITS = 24  # 1e-8 from a threshold, this leaves 16
 _MAX_STEPS = 40

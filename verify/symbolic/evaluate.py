@@ -7,8 +7,8 @@ import sympy
 from mpmath import mp
 
 from rsnum import Prior
+from verify.oracle import Real
 from verify.oracle import channel as oracle
-from verify.oracle.law import Real
 from verify.symbolic.derivation import Expr
 from verify.symbolic.replica import Moment, moment
 
