@@ -14,17 +14,27 @@ Values: TypeAlias = Any
 LARGEST = 1e300
 
 
-def non_negative(name: str, value: ArrayLike, unit: float = 1.0) -> Floats:
-    """A checked copy of an argument, which must not overflow when multiplied by `unit`."""
+def real(name: str, value: ArrayLike) -> Floats:
     try:
         given = np.asarray(value)
         if given.dtype.kind not in "iufO" or np.ma.is_masked(value) or value is None:
             raise TypeError
-        array = given.astype(float) + 0.0  # the sum turns -0.0 into 0.0
+        return given.astype(float) + 0.0  # the sum turns -0.0 into 0.0
     except (TypeError, ValueError, OverflowError):
         message = f"{name} must be a real number or an array of them, got {reprlib.repr(value)}"
         raise ValueError(message) from None
-    limit = LARGEST / max(unit, 1.0)
+
+
+def finite_list(name: str, values: ArrayLike) -> Floats:
+    array = np.ravel(real(name, values))
+    if not (len(array) and np.isfinite(array).all()):
+        raise ValueError(f"{name} must be one or more finite numbers, got {reprlib.repr(values)}")
+    return shaped(array, array.shape)
+
+
+def non_negative(name: str, value: ArrayLike, unit: float = 1.0) -> Floats:
+    """A checked copy of an argument, which must not overflow when multiplied by `unit`."""
+    array, limit = real(name, value), LARGEST / max(unit, 1.0)
     valid = (array >= 0) & (array <= limit)
     if not valid.all():
         bad = np.extract(~valid, array)[0]

@@ -43,5 +43,10 @@ def _command(name, folder):
 
 
 @pytest.fixture
+def calculator(tmp_path):
+    return _command("rsnum", tmp_path)
+
+
+@pytest.fixture
 def rsverify(tmp_path):
     return _command("rsverify", tmp_path)

@@ -4,13 +4,17 @@ import gc
 import io
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
 import click
 
-_BAD_INPUT, _INTERRUPTED = 2, 130
+from rsnum.errors import AccuracyError
+
+_BAD_INPUT, _INCONCLUSIVE, _INTERRUPTED = 2, 3, 130
+_PATIENCE = 0.4  # seconds before a bar appears
 CONTEXT = {"help_option_names": ["-h", "--help"]}
 
 
@@ -29,16 +33,33 @@ def user_input() -> Iterator[None]:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """A function of (done, total) that draws a bar, if standard error is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+    """A function of (done, total). If the work is long, a terminal shows it as a bar."""
+    counts: list[int | None] = [0, None]
+    finished = threading.Event()
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    def advance(done: int, total: int) -> None:
+        counts[:] = done, total
+
+    def draw() -> None:
+        if finished.wait(_PATIENCE):
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(title, total=None)
+            while not finished.wait(0.1):
+                bar.update(task, completed=counts[0], total=counts[1])
+
+    drawer = threading.Thread(target=draw, daemon=True)
+    if sys.stderr.isatty():
+        drawer.start()
+    try:
+        yield advance
+    finally:
+        finished.set()
+        if drawer.is_alive():
+            drawer.join()
 
 
 def execute(group: click.Group) -> NoReturn:
@@ -57,6 +78,9 @@ def execute(group: click.Group) -> NoReturn:
     except click.ClickException as error:
         click.echo(f"{group.name}: {' '.join(error.format_message().split())}", err=True)
         code = _BAD_INPUT
+    except AccuracyError as error:
+        click.echo(f"{group.name}: {error}", err=True)
+        code = _INCONCLUSIVE
     except click.Abort:
         click.echo(f"{group.name}: interrupted", err=True)
         code = _INTERRUPTED

@@ -12,6 +12,7 @@ from rsnum.text import read_text
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _MISSING = re.compile(r"[-+]?(nan|inf(inity)?|n/?a|null|none|#\S+[!?]|#n/a)", re.IGNORECASE)
+_HOLDS_NUMBER = re.compile(r"(?<!\w)\d")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -45,22 +46,30 @@ def _spec(numbers: Iterable[str]) -> str:
 
 def _numbers(lines: list[str]) -> list[str]:
     """Text above the first number is a title or a header; below it, a mistake."""
-    numbers, first_comma = [], 0
-    for row, line in enumerate(lines, start=1):
-        cell = line.rstrip(" \t;,").strip(" \t;\"'").replace("−", "-")
-        if _NUMBER.fullmatch(cell):
-            numbers.append(cell)
-            first_comma = first_comma or row * ("," in cell)
-        elif _MISSING.fullmatch(cell) or (cell[:1] not in "#%" and (numbers or _is_data(cell))):
-            raise ValueError(f"row {row} is {cell[:40]!r}, which is not one finite number")
-        elif not numbers and not first_comma and re.fullmatch(r"[^#%,]*\w,\S[^,]*", cell):
-            first_comma = -row  # a header of two names
-    if not numbers:
-        raise ValueError("the file holds no column of numbers")
+    cells = (line.rstrip(" \t;,").strip(" \t;\"'").replace("−", "-") for line in lines)
+    rows = [
+        (row, cell)
+        for row, cell in enumerate(cells, start=1)
+        if cell[:1] not in "#%" or _MISSING.fullmatch(cell)
+    ]
+    start = next((k for k, (_, cell) in enumerate(rows) if _NUMBER.fullmatch(cell)), None)
+    if start is None:
+        raise ValueError("the file must hold one column of numbers, and nothing beside it")
+    header = rows[start - 1][1] if start else ""
+    # A header that holds a number may be a spoilt first entry.
+    spoilt = [each for each in rows[:start] if _MISSING.fullmatch(each[1]) or _is_data(each[1])]
+    spoilt += rows[start - 1 : start] if _HOLDS_NUMBER.search(header) else []
+    for row, cell in (*spoilt, *rows[start:]):
+        if not _NUMBER.fullmatch(cell):
+            raise ValueError(
+                f"row {row} is {cell[:40]!r}, which is not one number; start a comment with #"
+            )
+    numbers = [cell for _, cell in rows[start:]]
+    if numbers[0] == "0" and not start and len(numbers) > 20 and all("." in x for x in numbers[1:]):
+        raise ValueError("the first row, 0, may be a header; remove it, or write it as 0.0")
     commas = [cell for cell in numbers if "," in cell]
-    if commas and (
-        first_comma < 0 or "." in "".join(numbers) or all(map(_THOUSANDS.fullmatch, commas))
-    ):
+    two_names = re.fullmatch(r"[^,]*,\S[^,]*", header)
+    if commas and (two_names or "." in "".join(numbers) or all(map(_THOUSANDS.fullmatch, commas))):
         raise ValueError(
             f"{commas[0]!r} may be one number or two, or have a thousands separator; give one "
             "column, with decimal points"

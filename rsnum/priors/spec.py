@@ -43,12 +43,19 @@ def parse(text: str) -> Call:
     return term
 
 
+def number(text: str) -> Fraction:
+    """Read a decimal or a fraction."""
+    if found := _NUMBER.fullmatch(text.strip().lower().replace("−", "-")):
+        return _exact(found)
+    raise ValueError(f"{reprlib.repr(text)} is not a number")
+
+
 def _term(tokens: list[str], depth: int) -> Term:
     if depth > MAX_DEPTH:
         raise ValueError(f"a spec may nest at most {MAX_DEPTH} levels")
     token = tokens.pop()
-    if number := _NUMBER.fullmatch(token):
-        return _exact(number)
+    if found := _NUMBER.fullmatch(token):
+        return _exact(found)
     if token == "[":
         return _arguments(tokens, "]", depth)[0]
     if token.lstrip("+-") in _NOT_FINITE:

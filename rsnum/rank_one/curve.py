@@ -64,12 +64,17 @@ class Curve:
             slope = (slope + lift) / (1 + lift)
         return level, slope
 
-    def _survey(self) -> tuple[Floats, Floats, np.ndarray]:
-        """Samples of the curve that crowd around every turning point, and where it rises."""
+    def samples(self) -> Floats:
+        """Strengths from next to 0 to past the last turning point."""
         gamma = self.table.samples(_PER_PIECE)
         gamma = np.concatenate([gamma[0] * _NEAR_ZERO, gamma])
         if floor := self.prior.floor:
             gamma = np.append(floor, gamma[gamma > floor])
+        return gamma
+
+    def _survey(self) -> tuple[Floats, Floats, np.ndarray]:
+        """Samples of the curve that crowd around every turning point, and where it rises."""
+        gamma = self.samples()
         level, slope = self.at(gamma)
         for _ in range(_ZOOMS):
             closer = (slope[1:] > 0) != (slope[:-1] > 0)

@@ -12,6 +12,7 @@ from rsnum.priors.standard import Standard
 from rsnum.scalar.gain import gain, settled, single_mmse
 from rsnum.scalar.table import Table
 
+QUANTITIES = ("mmse", "overlap", "scalar_information", "free_energy")
 _TABULATE_FROM = 128  # strengths in one call; fewer are quicker to integrate one by one
 
 
@@ -73,8 +74,7 @@ class Channel:
         return shaped(values, np.shape(self.gamma))
 
     def __repr__(self) -> str:
-        names = ("mmse", "overlap", "scalar_information", "free_energy")
-        return f"Channel({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        return f"Channel({', '.join(f'{name}={getattr(self, name)!r}' for name in QUANTITIES)})"
 
 
 def channel(prior: PriorLike, gamma: ArrayLike) -> Channel:

@@ -140,4 +140,4 @@ def test_priors_do_not_change_and_can_be_pickled():
 
 def test_other_objects_are_refused():
     with pytest.raises(ValueError, match="prior must be a spec"):
-        rsnum.solve([0, 1], 1)
+        rsnum.solve(0.5, 1)

@@ -10,8 +10,9 @@ from sympy import S, Symbol, exp, sqrt
 import rsnum
 from rsnum import Prior
 from verify.claims.cases import itself
+from verify.claims.proofs import midpoint, proved
 from verify.engine.claim import Case, Claim, Findings, Listed, at_gamma, check, priors, wrong
-from verify.engine.compare import CHANNEL, close, identical, same
+from verify.engine.compare import CHANNEL, SOLVER, close, identical, same
 from verify.oracle import Real
 from verify.oracle import channel as oracle
 from verify.oracle.dense import Dense
@@ -81,9 +82,12 @@ def critical_weight() -> Real:
     Listed(),
 )
 def critical_value(case: Case, stated: float = 0.0413916) -> Findings:
-    """The oracle's ε*; rsnum finds a jump 1e-6 below it and none 1e-6 above."""
+    """The oracle's ε*; rsnum finds it, with a jump 1e-6 below and none 1e-6 above."""
     critical = float(critical_weight())
     yield same("ε* to seven places", round(critical, 7), stated)
+    onsets = rsnum.critical_values("bernoulli(t)", 0.01, 0.99).first_order
+    yield same("the number of critical values", len(onsets), 1)
+    yield from (close("rsnum's ε*", each, critical, SOLVER) for each in onsets)
     for factor, count in ((1 - 1e-6, 1), (1 + 1e-6, 0)):
         jumps = rsnum.thresholds(rsnum.prior("bernoulli", eps=factor * critical)).jumps
         yield same(f"the number of jumps at {factor}·ε*", len(jumps), count)
@@ -110,6 +114,20 @@ def uniqueness(case: Case, critical: float = 0.0413916) -> Findings:
     )
 
 
+@check(
+    Evidence.CERTIFIED,
+    wrong("uniqueness from ε = 0.04 on", critical=0.04),
+    Listed(priors("bernoulli(0.0413)"), full=priors("bernoulli(0.001)"), near=itself),
+    applies=lambda prior: prior.mean < 0.0413915,
+)
+def proved_jump(case: Case, critical: float = 0.0413916) -> Findings:
+    """Below ε*, q* has a jump, so the fixed point is not unique; its ball holds rsnum's value."""
+    balls = proved(rsnum.certify_thresholds, case.prior, 15).jumps
+    yield same("the number of jumps", len(balls), int(case.prior.mean < critical))
+    for jump, ball in zip(rsnum.thresholds(case.prior).jumps, balls, strict=True):
+        yield close("the jump", jump, midpoint(ball), SOLVER)
+
+
 def _is_bernoulli(prior: Prior) -> bool:
     return prior.is_finite and prior.means.tolist() == [0, 1]
 
@@ -124,6 +142,6 @@ BERNOULLI_PRIOR = Claim(
         r"\epsilon > \epsilon^* \approx 0.0413916 \implies \text{a unique fixed point}",
     ),
     hypotheses="X = 1 with probability ε, else 0. The value of ε* is not in the paper.",
-    checks=(partition_function, free_energy, critical_value, uniqueness),
+    checks=(partition_function, free_energy, critical_value, uniqueness, proved_jump),
     applies=_is_bernoulli,
 )

@@ -6,6 +6,7 @@ from sympy import S, Symbol, sqrt
 
 import rsnum
 from verify.claims.cases import itself
+from verify.claims.proofs import informative_at_one
 from verify.engine.claim import Case, Claim, Findings, Listed, check, priors, wrong
 from verify.engine.compare import SOLVER, close, identical, same
 from verify.oracle import Real
@@ -44,10 +45,13 @@ def critical_density() -> Real:
     Evidence.NUMERIC, wrong("the onset of a jump, 0.0964, taken for ρ*", stated=0.0964), Listed()
 )
 def critical_value(case: Case, stated: float = _RHO_STAR) -> Findings:
-    """The oracle's ρ*; rsnum has λ_c < 1 at 1e-9 below it, and λ_c = 1 at 1e-9 above."""
+    """The oracle's ρ*; rsnum finds it, with λ_c < 1 at 1e-9 below and λ_c = 1 at 1e-9 above."""
     critical = critical_density()
     yield close("ρ*", stated, critical, 1e-13)
     yield same("ρ* as the paper rounds it", round(float(critical), 2), 0.09)
+    crossings = rsnum.critical_values("sparse_rademacher(t)", 0.01, 1).below_stability
+    yield same("the number of critical values", len(crossings), 1)
+    yield from (close("rsnum's ρ*", each, critical, SOLVER) for each in crossings)
     for factor in (1 - 1e-9, 1 + 1e-9):
         found = rsnum.thresholds(rsnum.prior("sparse_rademacher", rho=factor * critical))
         yield same(f"λ_c < 1 at {factor}·ρ*", found.lambda_c != 1, factor < 1)
@@ -68,12 +72,27 @@ def either_side(case: Case, stated: float = _RHO_STAR) -> Findings:
     yield close("rsnum's λ_c", rsnum.thresholds(case.prior).lambda_c, critical, SOLVER)
 
 
+@check(
+    Evidence.CERTIFIED,
+    wrong("0.09 taken as exact", stated=0.09),
+    Listed(
+        priors(*(f"sparse_rademacher({rho})" for rho in (0.085593422992, 0.085593422991))),
+        full=priors(*(f"sparse_rademacher({rho})" for rho in (0.001, 0.05, 0.09, 0.5))),
+        near=itself,
+    ),
+    applies=lambda prior: abs(prior.params["rho"] - _RHO_STAR) > 1e-14,
+)
+def proved_sides(case: Case, stated: float = _RHO_STAR) -> Findings:
+    """λ_c < 1 just when ρ < ρ*, at values of ρ that are 1e-12 apart."""
+    yield same("λ_c < 1", informative_at_one(case.prior), case.prior.params["rho"] < stated)
+
+
 RHO_STAR = Claim(
     id="rho-star",
     title="The critical sparsity",
     source="Lelarge–Miolane, §2.3",
     statement=(r"\lambda_c < 1 \iff \rho < \rho^* = 0.0855934\ldots",),
     hypotheses="X = ±1/√ρ with probability ρ, else 0. The paper gives ρ* ≈ 0.09.",
-    checks=(series_is_blind, critical_value, either_side),
+    checks=(series_is_blind, critical_value, either_side, proved_sides),
     applies=lambda prior: prior.name == "sparse_rademacher",
 )

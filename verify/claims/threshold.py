@@ -1,14 +1,21 @@
 """The information-theoretic threshold of a centred prior."""
 
+from fractions import Fraction
+from typing import cast
+
 import numpy as np
+from flint import arb
 
 import rsnum
 from rsnum import Prior
+from rsnum.certified.balls import middle
 from verify import strategies
-from verify.claims.cases import SPARSE
-from verify.engine.claim import Case, Claim, Findings, Generated, check, priors, wrong
+from verify.claims.cases import SPARSE, itself
+from verify.claims.proofs import is_exactly_centred, midpoint, proved
+from verify.engine.claim import Case, Claim, Findings, Generated, Listed, check, priors, wrong
 from verify.engine.compare import CHANNEL, SOLVER, at_most, close, same
 from verify.oracle.dense import Dense
+from verify.oracle.law import summary
 from verify.report.records import Evidence
 
 _CENTRED = Generated(None, 40, strategies.centred(strategies.priors()))
@@ -71,6 +78,28 @@ def infima(case: Case, field: str = "lambda_c") -> Findings:
         )
 
 
+@check(
+    Evidence.CERTIFIED,
+    wrong("the spectral threshold taken for λ_c", field="lambda_stability"),
+    Listed(
+        priors(SPARSE, "two_point(0.1)", "rademacher", "sparse_rademacher(0.09)"),
+        full=priors("gauss_bernoulli(0.1)", "two_point(0.21)", "sparse_rademacher(1e-4)"),
+        near=itself,
+    ),
+    is_exactly_centred,
+)
+def enclosure(case: Case, field: str = "lambda_c") -> Findings:
+    """Balls for λ_c and each jump hold rsnum's values; q* = 0 at 1e-20 below λ_c, and not above."""
+    found, balls = rsnum.thresholds(case.prior), proved(rsnum.certify_thresholds, case.prior, 25)
+    yield close("λ_c", getattr(found, field), midpoint(balls.lambda_c), SOLVER)
+    yield at_most("λ_c", midpoint(balls.lambda_c), summary(case.prior).variance ** -2, 1e-24)
+    for jump, ball in zip(found.jumps, balls.jumps, strict=True):
+        yield close("a jump", jump, midpoint(ball), SOLVER)
+    sides = [middle(cast(arb, balls.lambda_c)) * (1 + Fraction(side, 10**20)) for side in (-1, 1)]
+    below, above = proved(rsnum.certify, case.prior, sides, 5).q_star
+    yield same("q* = 0 below and q* > 0 above", [below == 0, above > 0], [True, True])
+
+
 THRESHOLD = Claim(
     id="threshold",
     title="The threshold for non-trivial estimation",
@@ -84,6 +113,6 @@ THRESHOLD = Claim(
         "m₁ = 0 and m₂ = 1; for another variance, 1 becomes 1/m₂². The two infima are not in "
         "the paper."
     ),
-    checks=(either_side, infima),
+    checks=(either_side, infima, enclosure),
     applies=is_centred,
 )

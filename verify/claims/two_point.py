@@ -7,6 +7,7 @@ from sympy import Interval, S, Symbol
 
 import rsnum
 from verify.claims.cases import itself
+from verify.claims.proofs import informative_at_one
 from verify.engine.claim import Case, Claim, Findings, Listed, check, priors, wrong
 from verify.engine.compare import SOLVER, close, identical, same
 from verify.oracle.solution import critical_lambda, first_lambda
@@ -67,6 +68,30 @@ def either_side(case: Case, stated: float = CRITICAL_WEIGHT) -> Findings:
         yield close("rsnum's λ_c", found.lambda_c, critical_lambda(case.prior), SOLVER)
 
 
+@check(Evidence.NUMERIC, wrong("p* = 0.2113", stated=0.2113))
+def searched(case: Case, stated: float = CRITICAL_WEIGHT) -> Findings:
+    """rsnum's search of the family finds p* and 1 − p*, both for the jump and for λ_c < 1."""
+    for name, values in vars(rsnum.critical_values("two_point(t)", 0.05, 0.95)).items():
+        yield same(f"the number of values in {name}", len(values), 2)
+        for found, expected in zip(values, (stated, 1 - stated), strict=False):
+            yield close(name, found, expected, SOLVER)
+
+
+@check(
+    Evidence.CERTIFIED,
+    wrong("p* = 0.2113", stated=0.2113),
+    Listed(
+        priors("two_point(0.21132486)", "two_point(0.21132487)"),
+        full=priors(*(f"two_point({p})" for p in (0.01, 0.25, 0.4, 0.78867513, 0.78867514))),
+        near=itself,
+    ),
+    applies=lambda prior: abs(min(prior.weights) - CRITICAL_WEIGHT) > 1e-15,
+)
+def proved_sides(case: Case, stated: float = CRITICAL_WEIGHT) -> Findings:
+    """λ_c < 1 just when min(p, 1 − p) < p*, at values of p that are 1e-8 apart."""
+    yield same("λ_c < 1", informative_at_one(case.prior), bool(case.prior.weights.min() < stated))
+
+
 P_STAR = Claim(
     id="p-star",
     title="The critical asymmetry of two communities",
@@ -76,6 +101,6 @@ P_STAR = Claim(
         "X = √((1 − p)/p) with probability p, else −√(p/(1 − p)). “If” is derived; "
         "“only if” is checked numerically."
     ),
-    checks=(critical_value, either_side),
+    checks=(critical_value, searched, either_side, proved_sides),
     applies=lambda prior: prior.name == "two_point",
 )

@@ -7,8 +7,9 @@ import numpy as np
 import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
+from rsnum.scalar.channel import QUANTITIES
 
-OF_GAMMA = ("mmse", "overlap", "scalar_information", "free_energy")
+OF_GAMMA = QUANTITIES
 OF_LAM = ("q_star", "q_alg", "mutual_information", "matrix_mmse")
 # The arguments after the prior. The first is the strength, called x wherever either is meant.
 ARGUMENTS: dict[str, tuple[str, ...]] = {

@@ -3,65 +3,44 @@
 import io
 import re
 from collections.abc import Callable
-from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
+from rsnum import PhaseDiagram, Thresholds, plots
 from verify.report.pages import Plot
 from verify.report.records import Figure
 
 Columns = dict[str, tuple[float, ...]]
 
-_BLUE, _GREEN, _RED, _INK = "#1f5fa8", "#2b8a5a", "#c0392b", "#1d2430"
-_STYLE: dict[Any, Any] = {
-    "font.family": "STIXGeneral",
-    "mathtext.fontset": "stix",
-    "font.size": 12,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "svg.hashsalt": "rsnum",  # fixed element ids, so that the same data give the same file
-}
-
 
 def _mmse_against_pca(axes: Axes, data: Columns) -> None:
-    axes.plot(data["lam"], data["mse_pca"], color=_GREEN, linestyle="--", label="PCA")
-    axes.plot(data["lam"], data["matrix_mmse"], color=_BLUE, label=r"MMSE, $1 - (q^*)^2$")
+    axes.plot(data["lam"], data["mse_pca"], color=plots.GREEN, linestyle="--", label="PCA")
+    axes.plot(data["lam"], data["matrix_mmse"], color=plots.BLUE, label=r"MMSE, $1 - (q^*)^2$")
     axes.set(xlabel=r"$\lambda$", ylabel="matrix mean square error", ylim=(0, 1.04), xmargin=0)
     axes.legend()
 
 
 def _phase_diagram(axes: Axes, data: Columns) -> None:
-    p, critical, stability = data["p"], data["lambda_c"], data["lambda_stability"]
-    axes.fill_between(p, 0, critical, color="#eceef1", linewidth=0)
-    axes.fill_between(p, critical, stability, color="#fbe3bd", linewidth=0)
-    axes.fill_between(p, stability, 1.3, color="#dff0e5", linewidth=0)
-    axes.plot(p, stability, color=_BLUE, label="Kesten–Stigum bound")
-    axes.plot(p, data["lambda_spinodal"], color=_RED, linewidth=1, label=r"spinodal $\lambda_{sp}$")
-    axes.plot(p, critical, color=_INK, linestyle=":", label=r"threshold $\lambda_c$")
-    for name, *position in (
-        ("easy", 0.25, 1.13),
-        ("hard", 0.036, 0.85),
-        ("impossible", 0.25, 0.66),
-    ):
-        axes.annotate(name, (position[0], position[1]), ha="center", style="italic")
-    below = [weight for weight, value in zip(p, critical, strict=True) if value < 1]
-    if below:
-        axes.annotate("$p^*$", (max(below), 1), (0, -24), textcoords="offset points", ha="center",
-                      arrowprops={"arrowstyle": "-", "linewidth": 0.6})  # fmt: skip
-    axes.set(xlabel="$p$", ylabel=r"$\lambda$", xlim=(0, 0.5), ylim=(0, 1.3))
-    axes.legend(loc="lower right")
+    def column(critical: float, stability: float, spinodal: float) -> Thresholds:
+        if critical == stability:
+            return Thresholds(critical, stability, None, (), (), ())
+        hard = critical, stability
+        return Thresholds(critical, stability, spinodal, hard[:1], hard[1:], (hard,))
+
+    columns = map(column, data["lambda_c"], data["lambda_stability"], data["lambda_spinodal"])
+    diagram = PhaseDiagram("p", np.array(data["p"]), tuple(columns))
+    plots.phase_diagram(diagram, axes).set(xscale="linear", xlim=(0, 0.5))
 
 
 def _comparison(canvas: Canvas, figure: Figure) -> None:
     """An implementation's values over the true curve, and below them the size of its errors."""
     data, labels = figure.columns, figure.labels
     top, bottom = canvas.subplots(2, sharex=True, height_ratios=(2, 1))
-    top.plot(data["x"], data["truth"], color=_INK, linewidth=1, label="truth")
-    for name, marker, colour in (("right", "o", _GREEN), ("wrong", "x", _RED)):
+    top.plot(data["x"], data["truth"], color=plots.INK, linewidth=1, label="truth")
+    for name, marker, colour in (("right", "o", plots.GREEN), ("wrong", "x", plots.RED)):
         x, found = np.array(data[f"{name}_x"]), np.array(data[name])
         if len(x):
             style = {"color": colour, "markersize": 5 if len(x) < 40 else 2.5}
@@ -105,8 +84,8 @@ _FIGURES: dict[str, tuple[Callable[[Canvas, Figure], None], str]] = {
 
 def draw(figure: Figure) -> Plot:
     paint, caption = _FIGURES[figure.id]
-    with matplotlib.rc_context(_STYLE):
-        canvas = Canvas(figsize=(5.2, 3.7))
+    with matplotlib.rc_context(plots.STYLE):
+        canvas = Canvas(figsize=plots.SIZE)
         try:
             paint(canvas, figure)
             caption = caption.format_map(figure.labels)

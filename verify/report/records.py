@@ -21,6 +21,7 @@ class Evidence(StrEnum):
     NUMERIC = "numeric"
     PROPERTY = "property"
     EXACT = "exact"
+    CERTIFIED = "certified"
 
 
 def overall(statuses: Iterable[Status]) -> Status:

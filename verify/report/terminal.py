@@ -41,7 +41,8 @@ def show_report(report: RunReport) -> None:
             )
         rows.add_section()
     out.print(rows, soft_wrap=False)
-    out.print("\nS symbolic, N numeric, P property, E exact. " + wording.totals(report))
+    key = ", ".join(f"{kind[0].upper()} {kind}" for kind in wording.EVIDENCE)
+    out.print(f"\n{key}. {wording.totals(report)}")
     for result, check in wording.problems(report):
         out.print(Text.assemble("\n", _verdict(check.status), f" {result.id}: {check.title}"))
         for line in wording.diagnosis(check):

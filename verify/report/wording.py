@@ -19,6 +19,7 @@ EVIDENCE = {
     Evidence.NUMERIC: "Compared with an independent mpmath oracle at fixed inputs.",
     Evidence.PROPERTY: "Tested on priors and strengths that hypothesis generates.",
     Evidence.EXACT: "Summed over every state of a small model, with quadrature for the noise.",
+    Evidence.CERTIFIED: "Proved in ball arithmetic, for the priors that were tried.",
 }
 HEADLINES = {
     Status.PASS: "Every claim that ran passed",
@@ -39,8 +40,8 @@ LEGEND = (
     "Each check also runs on a control, a plausible wrong version of its statement, and fails "
     "unless it rejects that. Errors are relative; where a reference has an absolute error of its "
     "own, that error over the tolerance is added to the denominator. The worst error is the one "
-    "that uses most of its tolerance. Only the symbolic checks speak for every prior: the others "
-    "are evidence on the cases that ran, not proofs."
+    "that uses most of its tolerance. Only the symbolic checks speak for every prior. The "
+    "certified ones prove their cases; the others are evidence on the cases that ran."
 )
 MISPRINTS = (
     "These are slips in the printed text, not failures of the theory. Each check must accept the "

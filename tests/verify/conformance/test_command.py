@@ -100,3 +100,20 @@ def test_a_large_report_is_written_in_batches(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_BATCH", 2)
     files.write(files.read(STORED), tmp_path)
     assert files.read(tmp_path / "report.json") == files.read(STORED)
+
+
+def test_a_density_is_described_by_its_parameters(rsverify, tmp_path):
+    (tmp_path / "flat.py").write_text(
+        "import rsnum\n"
+        "def mmse(prior, gamma):\n"
+        "    assert prior.means is None\n"
+        "    return rsnum.channel(rsnum.prior(prior.name, **prior.params), gamma).mmse\n"
+        "def q_star(prior, lam):\n"
+        "    return 1.01 * rsnum.solve(prior, lam).q_star\n"
+    )
+    done = rsverify("check", "flat.py", "--prior", "uniform(-1,2)", "--out", "out")
+    report = json.loads((tmp_path / "out" / "report.json").read_text())
+    verdicts = {(each["id"].split(":")[0], each["status"]) for each in report["results"]}
+    assert done.returncode == 1
+    assert {("mmse", "pass"), ("q_star", "fail")} <= verdicts
+    assert not {("mmse", "fail"), ("mmse", "error"), ("q_star", "error")} & verdicts

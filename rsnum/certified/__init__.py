@@ -1,0 +1,1 @@
+"""Proved enclosures in ball arithmetic. docs/certified.md gives the argument."""

@@ -1,0 +1,170 @@
+"""Figures for a paper. Each is drawn on the given axes, or on new ones, which are returned."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+import rsnum
+from rsnum.arrays import Floats, finite_list
+from rsnum.priors.prior import PriorLike, as_prior
+from rsnum.rank_one.diagram import PhaseDiagram
+
+BLUE, GREEN, RED, INK, GREY = "#1f5fa8", "#2b8a5a", "#c0392b", "#1d2430", "#7a828e"
+PHASES = {"easy": "#dff0e5", "hard": "#fbe3bd", "impossible": "#e6e8ec"}
+SIZE = 5.2, 3.7
+# The look of the commands' figures. From Python: `with matplotlib.rc_context(STYLE): ...`
+STYLE: dict[Any, Any] = {
+    "font.family": "STIXGeneral",
+    "mathtext.fontset": "stix",
+    "font.size": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.use_mathtext": True,
+    "axes.formatter.limits": (-3, 5),
+    "legend.frameon": False,
+    "legend.fontsize": 11,
+    "savefig.dpi": 300,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.hashsalt": "rsnum",  # fixed element ids, so that the same data give the same file
+}
+_POINTS = 600
+_SYMBOLS = {"rho": "ρ", "eps": "ε", "nu": "ν", "mu": "μ"}
+
+
+def mmse(prior: PriorLike, lam: ArrayLike, ax: Axes | None = None) -> Axes:
+    """The matrix MMSE over the range of `lam`, beside the algorithmic, PCA and dummy errors."""
+    prior = as_prior(prior)
+    found, (grid, scale) = rsnum.thresholds(prior), _span("lam", lam)
+    beside = np.outer([*found.jumps, *found.alg_jumps], [1 - 1e-9, 1 + 1e-9])
+    grid = np.union1d(grid, beside[(grid[0] < beside) & (beside < grid[-1])])
+    solution, ax = rsnum.solve(prior, grid), _axes(ax)
+    ax.plot(grid, solution.matrix_mmse, color=BLUE, linewidth=2.2, label="MMSE")
+    ax.plot(grid, solution.mse_alg, color=RED, linewidth=1.3, dashes=(4, 2.5), label="AMP")
+    ax.plot(grid, solution.mse_pca, color=GREEN, linewidth=1.3, linestyle="-.", label="PCA")
+    ax.plot(
+        grid, solution.dmse, color=GREY, linewidth=1.3, linestyle=":", label="no data", zorder=1
+    )
+    label = "hard phase"
+    for start, end in found.hard_intervals:
+        if start < grid[-1] and end > grid[0]:
+            ax.axvspan(start, end, color=PHASES["hard"], linewidth=0, label=label, zorder=0)
+            label = "_"
+    ax.set(xlabel=r"$\lambda$", ylabel="matrix mean square error", xscale=scale)
+    ax.set(xlim=(grid[0], grid[-1]), ylim=(0, None))
+    ax.legend()
+    return ax
+
+
+def potential(prior: PriorLike, lam: float, ax: Axes | None = None) -> Axes:
+    """𝓕(λ, q) against q, with its stable and unstable fixed points and its maximiser."""
+    prior = as_prior(prior)
+    points, best = rsnum.fixed_points(prior, lam), rsnum.solve(prior, lam)
+    first, last = prior.mean**2, points[-1].q
+    # Far past the last fixed point the potential falls so low that the peaks would look flat.
+    q = np.linspace(first, first + (1.5 * (last - first) or prior.variance or 1), _POINTS)
+    q = np.union1d(q, [point.q for point in points])
+    values, heights = rsnum.potential(prior, lam, q), [point.potential for point in points]
+    lowest = min(values[q <= last].min(), *heights)
+    if rise := max(heights) - lowest:
+        shown = (q <= last) | (values >= lowest - rise / 2)
+        q, values = q[shown], values[shown]
+    ax = _axes(ax)
+    ax.plot(q, values, color=BLUE, linewidth=1.8)
+    for stable, label, face in ((True, "stable", INK), (False, "unstable", "white")):
+        if chosen := [(point.q, point.potential) for point in points if point.stable == stable]:
+            ax.plot(*zip(*chosen, strict=True), "o", color=INK, markerfacecolor=face, label=label)
+    ax.plot(
+        best.q_star, best.potential, "o", color=RED, fillstyle="none", markersize=13, label="$q^*$"
+    )
+    ax.set(xlabel="$q$", ylabel=rf"$\mathcal{{F}}(\lambda, q)$ at $\lambda$ = {lam:.10g}")
+    ax.margins(0.04, 0.08)
+    ax.legend()
+    return ax
+
+
+def channel(prior: PriorLike, gamma: ArrayLike, ax: Axes | None = None) -> Axes:
+    """The scalar mmse over the range of `gamma`, beside the error of the linear estimator."""
+    prior, (grid, scale) = as_prior(prior), _span("gamma", gamma)
+    found, ax = rsnum.channel(prior, grid), _axes(ax)
+    linear = prior.variance / (1 + grid * prior.variance)
+    ax.plot(grid, found.mmse, color=BLUE, linewidth=2.2, label="mmse")
+    ax.plot(grid, linear, color=GREEN, linewidth=1.3, linestyle="-.", label="linear estimator")
+    ax.set(xlabel=r"$\gamma$", ylabel="mean square error", xscale=scale)
+    ax.set(xlim=(grid[0], grid[-1]), ylim=(0, None))
+    ax.legend()
+    return ax
+
+
+def phase_diagram(diagram: PhaseDiagram, ax: Axes | None = None) -> Axes:
+    """The easy, hard and impossible regions of a result of `rsnum.phase_diagram`."""
+    grid, scale = _span("values", diagram.values)
+    order = np.argsort(diagram.values)
+    x, critical = diagram.values[order], diagram.lambda_c[order]
+    stability, spinodal = diagram.lambda_stability[order], diagram.lambda_spinodal[order]
+    hard = _layers([diagram.thresholds[k].hard_intervals for k in order], (2,))
+    jumps = _layers([diagram.thresholds[k].jumps for k in order], ())
+    tops = np.fmax.reduce([stability, *hard[..., 1], *jumps])
+    tops = tops[np.isfinite(tops) & (tops > 0)]
+    top = 1.3 * tops.max() if len(tops) else 1.0
+    bottom = np.fmin.reduce([*spinodal, *tops]) / 1.5 if len(tops) and top > 40 * tops.min() else 0
+
+    ax = _axes(ax)
+    ax.fill_between(x, bottom, top, color=PHASES["easy"], linewidth=0, label="easy")
+    for k, layer in enumerate(hard):
+        ax.fill_between(x, *layer.T, color=PHASES["hard"], linewidth=0, label="_" * k + "hard")
+    if (critical > 0).any():
+        ax.fill_between(
+            x, bottom, critical, color=PHASES["impossible"], linewidth=0, label="impossible"
+        )
+    for lines, label, style in (
+        ([critical], r"$\lambda_c$", {"color": INK, "linewidth": 1.8}),
+        (
+            np.where(jumps == critical, np.nan, jumps),
+            "jump of $q^*$",
+            {"color": INK, "linewidth": 1},
+        ),
+        (
+            [stability],
+            "stability of $q = 0$",
+            {"color": BLUE, "linewidth": 1.3, "dashes": (4, 2.5)},
+        ),
+        ([spinodal], "spinodal", {"color": RED, "linewidth": 1.3, "linestyle": ":"}),
+    ):
+        for k, line in enumerate(line for line in lines if np.isfinite(line).any()):
+            ax.plot(x, line, label="_" * k + label, **style)  # type: ignore[arg-type]
+    ax.set(xscale=scale, yscale="log" if bottom else "linear", ylabel=r"$\lambda$")
+    ax.set(xlim=(grid[0], grid[-1]), ylim=(bottom, top))
+    ax.set_xlabel(
+        _SYMBOLS.get(diagram.parameter, diagram.parameter), style="italic", parse_math=False
+    )
+    ax.legend(frameon=True, framealpha=1, edgecolor="none", fontsize="small")
+    return ax
+
+
+def _layers(columns: list[tuple[Any, ...]], shape: tuple[int, ...]) -> Floats:
+    """The first entry of every column, then the second, and so on; NaN where it has no more."""
+    layers = np.full((max(map(len, columns)), len(columns), *shape), np.nan)
+    for k, column in enumerate(columns):
+        layers[: len(column), k] = np.reshape(column, (-1, *shape))
+    return layers
+
+
+def _span(name: str, values: ArrayLike) -> tuple[Floats, str]:
+    """A fine grid over the values; logarithmic if they crowd towards a small end."""
+    checked = finite_list(name, values)
+    low, high = checked.min(), checked.max()
+    if low == high:
+        raise ValueError(f"{name} must have at least two different values to be plotted")
+    if 0 < 100 * low <= high and (len(checked) == 2 or np.median(checked) < high / 5):
+        return np.geomspace(low, high, _POINTS), "log"
+    return np.linspace(low, high, _POINTS), "linear"
+
+
+def _axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=SIZE, layout="constrained")[1]
