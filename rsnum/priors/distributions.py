@@ -21,11 +21,12 @@ _MOST_ATOMS, _MOST_HEAVY_ATOMS = 2**18, 2**12
 
 
 def is_distribution(given: object) -> bool:
+    return _is_generator(given) or _is_generator(getattr(given, "dist", None))
+
+
+def _is_generator(given: object) -> bool:
     """Without loading scipy.stats, which takes a second."""
-    generator = getattr(given, "dist", given)
-    return any(
-        base.__name__ in ("rv_continuous", "rv_discrete") for base in type(generator).__mro__
-    )
+    return any(base.__name__ in ("rv_continuous", "rv_discrete") for base in type(given).__mro__)
 
 
 def from_call(call: Call) -> Any:
@@ -57,9 +58,9 @@ def _names(generator: Any) -> list[str]:
 
 
 def frozen(given: Any) -> Any:
-    if not hasattr(given, "dist") and given.shapes:
+    if _is_generator(given) and given.shapes:
         raise ValueError(f"give scipy.stats.{given.name} its parameters: {given.shapes}")
-    return given if hasattr(given, "dist") else given()
+    return given() if _is_generator(given) else given
 
 
 def parameters(distribution: Any) -> dict[str, float]:
@@ -97,7 +98,7 @@ def law_of(distribution: Any) -> Law | Spread:
             raise ValueError("its parameters are out of range")
         mean, variance = map(float, base.stats("mv"))
         if not (isfinite(mean) and 0 <= variance < inf):
-            raise ValueError("it has no finite second moment, which the theory needs")
+            raise ValueError("scipy gives it no finite second moment, which the theory needs")
         if not hasattr(distribution.dist, "pdf"):
             return _atoms(base, loc, mean, variance)
         spec = spec_of(base)[0]

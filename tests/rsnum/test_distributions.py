@@ -22,6 +22,8 @@ class Bimodal(stats.rv_continuous):
         (Bimodal(), "gaussian_mixture([0,2],[0.01,0.25],[9,1])"),
         (stats.gennorm(1, scale=2), "laplace(2)"),
         (stats.beta(1, 1, loc=-1, scale=3), "uniform(-1,2)"),
+        (stats.pearson3(-2), "scaled(centred(scipy.stats.expon),-1)"),  # a jump inside its support
+        (stats.nchypergeom_fisher(4, 2, 2, 0.5), "discrete([0,1,2],[4,8,1])"),
         (stats.skewnorm(0), "gaussian"),
         (stats.norm(1, 2), "gaussian(1,4)"),
         (stats.binom(2, 0.1), "discrete([0,1,2],[81,18,1])"),
