@@ -30,9 +30,10 @@ static double mmse(int count, const double *values, const double *weights, doubl
 /* What follows a key such as "\"gamma\": ". */
 static char *after(char *line, const char *key) { return strstr(line, key) + strlen(key); }
 
-/* Read the list whose "[" is at `text`; 0 if it is too long. */
+/* Read the list whose "[" is at `text`; 0 if it is too long, or null as for a density. */
 static int list(char *text, double *numbers) {
     int count = 0;
+    if (*text != '[') return 0;
     while (*text != ']' && count < MOST) numbers[count++] = strtod(text + 1, &text);
     return *text == ']' ? count : 0;
 }

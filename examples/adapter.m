@@ -4,7 +4,7 @@ lines = strsplit(strtrim(fileread('/dev/stdin')), newline);
 for k = 1:numel(lines)
   request = jsondecode(lines{k});
   prior = request.prior;
-  if ~strcmp(request.quantity, 'mmse') || any(prior.variances)
+  if ~strcmp(request.quantity, 'mmse') || isempty(prior.means) || any(prior.variances)
     fprintf('{"id": %s, "skip": "mmse of finite priors only"}\n', jsonencode(request.id));
     continue
   end

@@ -20,4 +20,4 @@ def mmse(prior, gamma):
 
 
 def overlap(prior, gamma):
-    return prior.weights @ prior.means**2 - mmse(prior, gamma)
+    return prior.second_moment - mmse(prior, gamma)

@@ -7,6 +7,7 @@ import mpmath
 import pytest
 
 from verify import strategies
+from verify.claims import BY_ID
 from verify.engine.claim import Claim, Generated, Listed, at_lam, check, wrong
 from verify.engine.compare import at_least, at_most, close, same
 from verify.engine.trial import run_check
@@ -111,3 +112,9 @@ def test_the_callers_precision_comes_back():
     with mpmath.workdps(7):
         run(lambda case, value=1: [close("x", value, 1, 1e-9)])
         assert mpmath.mp.dps == 7
+
+
+def test_a_prior_that_the_oracle_lacks_is_undecided():
+    claim, settings = BY_ID["i-mmse"], Settings(prior="scipy.stats.logistic")
+    found = {run_check(claim, each, settings).status for each in claim.checks}
+    assert found == {Status.PASS, Status.UNDECIDED}  # the symbolic check needs no prior

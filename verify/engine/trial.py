@@ -87,6 +87,8 @@ def run_check(claim: Claim, check: Check, settings: Settings) -> CheckResult:
         if own and not (claim.applies(own) and check.applies(own)):
             return unfinished(check, Status.SKIP, "It does not apply to this prior.")
         return _Trial(claim, check, settings, own).run()
+    except Undecided as reason:  # while the cases were being placed
+        return unfinished(check, Status.UNDECIDED, str(reason))
     except (Exception, SystemExit) as error:
         return unfinished(check, Status.ERROR, describe(error))
 
