@@ -16,16 +16,30 @@ from rsnum.rank_one.thresholds import Thresholds, thresholds
 from rsnum.scalar.channel import Channel, channel
 
 if TYPE_CHECKING:
-    from rsnum import plots
+    from rsnum import plots, sbm
     from rsnum.certified.certify import Certificate, certify
     from rsnum.certified.thresholds import CertifiedThresholds, certify_thresholds
+    from rsnum.finite.amp import Iteration, amp, state_evolution
+    from rsnum.finite.instance import Instance, sample
+    from rsnum.finite.pca import Spectral, pca
+    from rsnum.finite.posterior import Posterior, exact_posterior
+    from rsnum.finite.sampler import Draws, sample_posterior
     from rsnum.rank_one.critical import CriticalValues, critical_values
     from rsnum.rank_one.diagram import PhaseDiagram, phase_diagram
+    from rsnum.sweep.run import Run
+    from rsnum.sweep.simulate import simulate
 
-# These load flint, scipy or matplotlib, so they are imported when first used.
+# Imported when first used, so that a quick call loads no more than it needs.
 _LATER = {
     "certified.certify": ("Certificate", "certify"),
     "certified.thresholds": ("CertifiedThresholds", "certify_thresholds"),
+    "finite.amp": ("Iteration", "amp", "state_evolution"),
+    "finite.instance": ("Instance", "sample"),
+    "finite.pca": ("Spectral", "pca"),
+    "finite.posterior": ("Posterior", "exact_posterior"),
+    "finite.sampler": ("Draws", "sample_posterior"),
+    "sweep.run": ("Run",),
+    "sweep.simulate": ("simulate",),
     "rank_one.critical": ("CriticalValues", "critical_values"),
     "rank_one.diagram": ("PhaseDiagram", "phase_diagram"),
 }
@@ -36,28 +50,42 @@ __all__ = [
     "CertifiedThresholds",
     "Channel",
     "CriticalValues",
+    "Draws",
     "FixedPoint",
+    "Instance",
+    "Iteration",
     "PhaseDiagram",
+    "Posterior",
     "Prior",
+    "Run",
     "Solution",
+    "Spectral",
     "Thresholds",
+    "amp",
     "certify",
     "certify_thresholds",
     "channel",
     "critical_values",
+    "exact_posterior",
     "fixed_points",
+    "pca",
     "phase_diagram",
     "plots",
     "potential",
     "prior",
+    "sample",
+    "sample_posterior",
+    "sbm",
+    "simulate",
     "solve",
+    "state_evolution",
     "thresholds",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plots":
-        return import_module("rsnum.plots")
+    if name in ("plots", "sbm"):
+        return import_module(f"rsnum.{name}")
     for module, names in _LATER.items():
         if name in names:
             return getattr(import_module(f"rsnum.{module}"), name)

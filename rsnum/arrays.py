@@ -1,6 +1,7 @@
 """Numbers or arrays in, the same shape out."""
 
 import reprlib
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -51,3 +52,26 @@ def shaped(values: NDArray[Any], shape: tuple[int, ...]) -> Values:
     values = values.reshape(shape)
     values.flags.writeable = False
     return values
+
+
+def single(name: str, value: ArrayLike) -> float:
+    array = non_negative(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be a single number, got an array of shape {array.shape}")
+    return float(array)
+
+
+def whole(name: str, value: Any, least: int, most: int, hint: str = "") -> int:
+    """A count; 1e6 will do."""
+    if isinstance(value, Real) and least <= float(value) <= most and not float(value) % 1:
+        return int(float(value))
+    raise ValueError(
+        f"{name} must be a whole number from {least} to {most:,}, got {reprlib.repr(value)}{hint}"
+    )
+
+
+def vector(name: str, values: Any, size: int) -> Floats:
+    array = real(name, values)
+    if array.shape != (size,) or not (np.abs(array) < 1e100).all():
+        raise ValueError(f"{name} must be {size} finite numbers, got {reprlib.repr(values)}")
+    return array

@@ -1,5 +1,6 @@
 """Figures for a paper. Each is drawn on the given axes, or on new ones, which are returned."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -140,6 +141,38 @@ def phase_diagram(diagram: PhaseDiagram, ax: Axes | None = None) -> Axes:
         _SYMBOLS.get(diagram.parameter, diagram.parameter), style="italic", parse_math=False
     )
     ax.legend(frameon=True, framealpha=1, edgecolor="none", fontsize="small")
+    return ax
+
+
+def simulation(prior: PriorLike, runs: Sequence["rsnum.Run"], ax: Axes | None = None) -> Axes:
+    """The mean error of the runs of `rsnum.simulate`, with standard errors, beside the theory.
+
+    It is drawn against λ, or against n if there is only one λ.
+    """
+    from rsnum.sweep.simulate import summary
+
+    points, ax = summary(runs), _axes(ax)
+    lambdas, sizes = (sorted({point[name] for point in points}) for name in ("lam", "n"))
+    if len(lambdas) > 1:
+        margin = (lambdas[-1] - lambdas[0]) / 30
+        mmse(prior, [max(lambdas[0] - margin, 0), lambdas[-1] + margin], ax)
+        groups = [("lam", f"$n$ = {n:,}", [p for p in points if p["n"] == n]) for n in sizes]
+    else:
+        ax.axhline(runs[0].theory_mse, color=RED, linewidth=1.3, dashes=(4, 2.5), label="limit")
+        ax.set(xlabel="$n$", ylabel="matrix mean square error", xscale="log")
+        groups = [("n", runs[0].method.upper().replace("EXACT", "exact"), points)]
+    for k, (axis, label, group) in enumerate(groups):
+        x, y, error = ([p[name] for p in group] for name in (axis, "mse", "mse_error"))
+        face = str(round(0.1 + 0.9 * (len(groups) - 1 - k) / max(len(groups) - 1, 1), 2))
+        style: dict[str, Any] = {
+            "color": INK,
+            "markerfacecolor": face,
+            "elinewidth": 0.8,
+            "markersize": 5,
+        }
+        ax.errorbar(x, y, np.array(error, dtype=float), fmt="osD^v"[k % 5], label=label, **style)
+    ax.autoscale(axis="y")
+    ax.legend(fontsize="small")
     return ax
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from rsnum.cli import families, rank_one, shell
+from rsnum.cli import families, rank_one, shell, simulate
 
 
 @click.group(
@@ -14,6 +14,7 @@ from rsnum.cli import families, rank_one, shell
         rank_one.certify,
         families.phase_diagram,
         families.critical,
+        simulate.simulate,
     ],
     context_settings=shell.CONTEXT,
 )

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -60,6 +60,20 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
         finished.set()
         if drawer.is_alive():
             drawer.join()
+
+
+def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    jobs = click.option(
+        "--jobs", type=click.IntRange(1, 256), help="Processes.  [default: the cores, up to 8]"
+    )
+    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+    return jobs(scheduler(command))
+
+
+def processes(jobs: int | None) -> int:
+    from joblib import cpu_count
+
+    return jobs or min(cpu_count(), 8)
 
 
 def execute(group: click.Group) -> NoReturn:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import brentq
 
-from rsnum.arrays import Floats, finite_list
+from rsnum.arrays import Floats, finite_list, whole
 from rsnum.priors.standard import Standard
 from rsnum.priors.template import FamilyLike, members
 from rsnum.rank_one.curve import Curve
@@ -36,8 +36,7 @@ def critical_values(
     member, (low, high) = members(family, parameter), finite_list("low and high", [low, high])
     if not low < high:
         raise ValueError(f"low must be less than high, got {low} and {high}")
-    if not (isinstance(scan, int) and 2 <= scan <= 100_000):
-        raise ValueError(f"scan must be a whole number from 2 to 100,000, got {scan!r}")
+    scan = whole("scan", scan, 2, 100_000)
     grid = np.linspace(low, high, scan)
     if 0 < scan * low < high:
         grid = np.union1d(grid, np.geomspace(low, high, scan))

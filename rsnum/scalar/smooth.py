@@ -15,7 +15,7 @@ from numpy.polynomial.legendre import legvander
 from rsnum.arrays import Floats
 from rsnum.errors import AccuracyError
 from rsnum.priors.continuous import Continuous
-from rsnum.priors.density import NODES, nodes_of
+from rsnum.priors.density import NODES, Density, nodes_of
 
 # The wider a panel is, in widths of the noise, the fewer nodes its Hermite rule needs.
 _HERMITE_LIMITS = np.array([300, 1e8])
@@ -38,6 +38,26 @@ def integrals(prior: Continuous, gamma: float) -> tuple[float, float]:
     if len(low):
         totals += model.rough_part(low, high, totals)
     return totals[0] / gamma, totals[1] / gamma
+
+
+def atoms_near(prior: Continuous, gamma: float, y: Floats, reach: float) -> tuple[Floats, Floats]:
+    """Ascending atoms in standard form, and weights, that stand for the density as seen from y."""
+    density, noise = prior.density, prior.density.deviation / sqrt(gamma)
+    centres = np.clip(density.mean + prior.direction * noise * y, *density.edges[[0, -1]])
+    start, end, panel = _clipped(
+        density.edges, *_merged(centres - reach * noise, centres + reach * noise)
+    )
+    points, masses = _nodes(density, start, end, panel, _PANEL * noise)
+    atoms = prior.direction * (points.ravel() - density.mean) / density.deviation
+    return atoms[:: prior.direction], masses.ravel()[:: prior.direction]
+
+
+def _nodes(
+    density: Density, start: Floats, end: Floats, panel: np.ndarray, longest: float
+) -> tuple[Floats, Floats]:
+    start, end, parent = _divided(start, end, longest)
+    points, weights = nodes_of(start, end)
+    return points, weights * density.factors[panel[parent], None] * density.pdf(points)
 
 
 def _clipped(edges: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats, np.ndarray]:
@@ -131,9 +151,9 @@ class _Model:
         core = (np.maximum(size[:-1], size[1:]) < _CORE) & (self.gamma < 1)
         start, end, panel = _clipped(density.edges, low, high)
         outer = ~core[panel]
-        start, end, parent = _divided(start[outer], end[outer], _PANEL * self.noise)
-        points, weights = nodes_of(start, end)
-        weights *= density.factors[panel[outer][parent], None] * density.pdf(points)
+        points, weights = _nodes(
+            density, start[outer], end[outer], panel[outer], _PANEL * self.noise
+        )
         self.x, self.masses = self._scaled(points).ravel(), weights.ravel()
         self.moments = None
         if core.any():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rsnum.cli.shell import progress, user_input
+from rsnum.cli.shell import processes, progress, user_input, worker_options
 from verify.cli.reports import deliver, out_option
 
 _DIGITS = {False: 30, True: 50}
@@ -18,9 +18,7 @@ _DIGITS = {False: 30, True: 50}
 @click.option("--lam", type=float, help="With --prior: the λ for every check that takes one.")
 @click.option("--gamma", type=float, help="With --prior: the γ for every check that takes one.")
 @out_option
-@click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes.  [default: the cores, up to 8]"
-)
+@worker_options
 def run(
     claims: tuple[str, ...],
     full: bool,
@@ -30,6 +28,7 @@ def run(
     gamma: float | None,
     out: Path,
     jobs: int | None,
+    scheduler: str | None,
 ) -> int:
     """Check the claims and write report.html, report.md, report.json and junit.xml.
 
@@ -50,8 +49,6 @@ def run(
                 if prior is None:
                     raise ValueError(f"{name} needs --prior")
 
-    from joblib import cpu_count
-
     from verify.claims import select
     from verify.engine import suite
     from verify.report import files, terminal
@@ -63,8 +60,8 @@ def run(
     settings = Settings(
         claims=claims, seed=seed, full=full, digits=_DIGITS[full], prior=prior, lam=lam, gamma=gamma
     )
-    with progress("Checking") as advance:
-        report = suite.run(settings, jobs or min(cpu_count(), 8), advance)
+    with user_input(), progress("Checking") as advance:
+        report = suite.run(settings, processes(jobs), advance, scheduler)
     return deliver(report, out, terminal.show_report)
 
 

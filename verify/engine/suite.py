@@ -1,12 +1,11 @@
 """Run claims on any number of processes, and gather the report."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 
-from joblib import Parallel, delayed
-
+from rsnum.parallel import Died, completed
 from verify import claims
 from verify.engine import compare
 from verify.engine.claim import Claim
@@ -28,14 +27,23 @@ Task = tuple[str, int]  # a claim's id, and the number of one of its checks
 Progress = Callable[[int, int], None]
 
 
-def run(settings: Settings, jobs: int = 1, progress: Progress | None = None) -> RunReport:
-    """The results depend on the settings alone, not on `jobs`."""
+def run(
+    settings: Settings,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
+) -> RunReport:
+    """The results depend on the settings alone, not on `jobs` or the cluster."""
     start = time.perf_counter()
     chosen = claims.select(settings.claims)
     tasks = [(claim.id, number) for claim in chosen for number in range(len(claim.checks))]
     finished: dict[Task, CheckResult] = {}
-    for task, result in _results(tasks, settings, min(jobs, len(tasks))):
-        finished[task] = result
+    for position, result in completed(partial(_run, settings), tasks, jobs, scheduler):
+        name, number = tasks[position]
+        if isinstance(result, Died):
+            check = claims.BY_ID[name].checks[number]
+            result = unfinished(check, Status.ERROR, "the process that ran it died")
+        finished[name, number] = result
         if progress:
             progress(len(finished), len(tasks))
     checks = (finished[task] for task in tasks)
@@ -79,28 +87,6 @@ def _result(claim: Claim, checks: Sequence[CheckResult]) -> Result:
     )
 
 
-def _results(
-    tasks: list[Task], settings: Settings, jobs: int
-) -> Iterator[tuple[Task, CheckResult]]:
-    pending = dict.fromkeys(tasks)
-    size = len(tasks)
-    while pending:
-        batch = list(pending)[:size]
-        try:
-            parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-            for task, result in parallel(delayed(_run)(t, settings) for t in batch):
-                del pending[task]
-                yield task, result
-        except BrokenProcessPool:
-            # A worker died. Going on one check at a time shows which check killed it.
-            if size == 1:
-                name, number = task = batch[0]
-                del pending[task]
-                check = claims.BY_ID[name].checks[number]
-                yield task, unfinished(check, Status.ERROR, "the process that ran it died")
-            size = 1
-
-
-def _run(task: Task, settings: Settings) -> tuple[Task, CheckResult]:
+def _run(settings: Settings, task: Task) -> CheckResult:
     claim = claims.BY_ID[task[0]]
-    return task, run_check(claim, claim.checks[task[1]], settings)
+    return run_check(claim, claim.checks[task[1]], settings)

@@ -1,0 +1,1 @@
+"""The matrix model at finite n: instances, the exact posterior, and algorithms."""

@@ -1,0 +1,1 @@
+"""Simulations over λ, n and seeds, beside the theory."""

@@ -1,0 +1,92 @@
+"""One simulation: what is asked, and what is measured."""
+
+import zlib
+from dataclasses import astuple, dataclass
+from typing import Any
+
+import numpy as np
+
+import rsnum
+from rsnum.arrays import Floats
+from rsnum.priors.prior import Prior
+
+METHODS = ("amp", "pca", "exact", "bp")
+_LAZY_FROM = 1000
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a result depends on."""
+
+    prior: str
+    method: str
+    start: str
+    max_steps: int | None
+    degree: float | None
+    rng: int
+    lam: float
+    n: int
+    seed: int
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        return astuple(self)[: len(Task.__annotations__)]
+
+
+@dataclass(frozen=True)
+class Run(Task):
+    overlap: float  # |x·X| for the estimate x; for "exact", √⟨(x·X)²⟩
+    mse: float  # of the estimate of XᵢXⱼ, over the pairs i ≠ j
+    converged: bool
+    steps: int
+    theory_overlap: float  # the limits of those two for this method
+    theory_mse: float
+    matrix_mmse: float  # the limit for the best estimator
+
+
+def block_model(prior: Prior, lam: float, degree: Any) -> "rsnum.sbm.Model":
+    if prior.name == "bernoulli":
+        return rsnum.sbm.one_community(prior.params["eps"], lam, degree)
+    if prior.name in ("two_point", "rademacher"):
+        return rsnum.sbm.two_communities(prior.params.get("p", 0.5), lam, degree)
+    raise ValueError(f"method bp needs two_point, rademacher or bernoulli, got {prior.name}")
+
+
+def measure(prior: Prior, task: Task) -> tuple[float, float, bool, int]:
+    """The overlap, the error, whether the method converged, and its steps."""
+    # A stream for each point of the grid, so that no result depends on the rest of the sweep.
+    rng = np.random.default_rng([task.rng, task.seed, task.n, zlib.crc32(repr(task.lam).encode())])
+    limit: dict[str, Any] = {} if task.max_steps is None else {"steps": task.max_steps}
+    data: Any
+    found: Any
+    if task.method == "bp":
+        data = rsnum.sbm.sample(block_model(prior, task.lam, task.degree), task.n, rng)
+        start = "random" if task.start == "auto" else task.start
+        found = rsnum.sbm.belief_propagation(data, start=start, rng=rng, **limit)
+    else:
+        lazy = task.method != "exact" and task.n > _LAZY_FROM
+        data = rsnum.sample(prior, task.lam, task.n, rng, lazy=lazy)
+        if task.method == "exact":
+            return (*exact_scores(rsnum.exact_posterior(data).correlations, data.signal), True, 0)
+        if task.method == "amp":
+            found = rsnum.amp(data, start=task.start, tolerance=1e-4, rng=rng, **limit)
+        else:
+            found = rsnum.pca(data, tolerance=1e-4, rng=rng, **limit)
+    return (*scores(found.estimate, data.signal), found.converged, found.steps)
+
+
+def scores(estimate: Floats, signal: Floats) -> tuple[float, float]:
+    n, both = len(signal), estimate @ signal
+    # In this form a small error is not the difference of large terms.
+    miss, total = estimate - signal, estimate + signal
+    every = ((miss @ miss) * (total @ total) + (miss @ total) ** 2) / 2
+    diagonal = np.sum((miss * total) ** 2)
+    return float(abs(both)) / n, float(max(every - diagonal, 0)) / (n * (n - 1))
+
+
+def exact_scores(correlations: Floats, signal: Floats) -> tuple[float, float]:
+    n, errors = len(signal), np.square(correlations - np.outer(signal, signal))
+    np.fill_diagonal(errors, 0)
+    return max(float(signal @ correlations @ signal), 0) ** 0.5 / n, float(errors.sum()) / (
+        n * (n - 1)
+    )
