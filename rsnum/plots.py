@@ -159,7 +159,8 @@ def simulation(prior: PriorLike, runs: Sequence["rsnum.Run"], ax: Axes | None = 
         groups = [("lam", f"$n$ = {n:,}", [p for p in points if p["n"] == n]) for n in sizes]
     else:
         ax.axhline(runs[0].theory_mse, color=RED, linewidth=1.3, dashes=(4, 2.5), label="limit")
-        ax.set(xlabel="$n$", ylabel="matrix mean square error", xscale="log")
+        ax.set(xlabel="$n$", ylabel="matrix mean square error")
+        ax.set_xscale("log" if sizes[-1] >= 10 * sizes[0] else "linear")
         groups = [("n", runs[0].method.upper().replace("EXACT", "exact"), points)]
     for k, (axis, label, group) in enumerate(groups):
         x, y, error = ([p[name] for p in group] for name in (axis, "mse", "mse_error"))
@@ -172,7 +173,7 @@ def simulation(prior: PriorLike, runs: Sequence["rsnum.Run"], ax: Axes | None = 
         }
         ax.errorbar(x, y, np.array(error, dtype=float), fmt="osD^v"[k % 5], label=label, **style)
     ax.autoscale(axis="y")
-    ax.legend(fontsize="small")
+    ax.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1), borderaxespad=0.3)
     return ax
 
 

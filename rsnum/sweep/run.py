@@ -81,12 +81,11 @@ def scores(estimate: Floats, signal: Floats) -> tuple[float, float]:
     miss, total = estimate - signal, estimate + signal
     every = ((miss @ miss) * (total @ total) + (miss @ total) ** 2) / 2
     diagonal = np.sum((miss * total) ** 2)
-    return float(abs(both)) / n, float(max(every - diagonal, 0)) / (n * (n - 1))
+    return float(abs(both)) / n, max(float(every - diagonal), 0) / (n * (n - 1))
 
 
 def exact_scores(correlations: Floats, signal: Floats) -> tuple[float, float]:
     n, errors = len(signal), np.square(correlations - np.outer(signal, signal))
     np.fill_diagonal(errors, 0)
-    return max(float(signal @ correlations @ signal), 0) ** 0.5 / n, float(errors.sum()) / (
-        n * (n - 1)
-    )
+    overlap = max(float(signal @ correlations @ signal), 0) ** 0.5 / n
+    return overlap, float(errors.sum()) / (n * (n - 1))

@@ -12,8 +12,10 @@ _DIGITS = {False: 30, True: 50}
 
 @click.command()
 @click.argument("claims", nargs=-1, metavar="[ID or GLOB]...")
-@click.option("--full", is_flag=True, help="50 digits, more cases and ten times the examples.")
-@click.option("--seed", type=int, default=0, show_default=True, help="For the generated examples.")
+@click.option("--full", is_flag=True, help="50 digits, more cases, and n up to 1,000,000.")
+@click.option(
+    "--seed", type=int, default=0, show_default=True, help="For examples and simulations."
+)
 @click.option("--prior", metavar="SPEC", help="Run the claims that apply on this prior.")
 @click.option("--lam", type=float, help="With --prior: the λ for every check that takes one.")
 @click.option("--gamma", type=float, help="With --prior: the γ for every check that takes one.")

@@ -9,7 +9,7 @@ from hypothesis.strategies import SearchStrategy
 import rsnum
 from rsnum import Prior
 from verify import strategies
-from verify.report.records import Evidence, Input, Measurement, Step
+from verify.report.records import Evidence, Input, Measurement, Settings, Step
 
 Axis = Literal["gamma", "lam"]
 Findings = Iterable[Measurement | Step]
@@ -23,11 +23,14 @@ class Case:
     gamma: float
     lam: float
     digits: int
+    seed: int
+    full: bool
 
     @staticmethod
-    def of(given: Input, digits: int, prior: Prior | None = None) -> "Case":
+    def of(given: Input, settings: Settings, prior: Prior | None = None) -> "Case":
         prior = prior or (rsnum.prior(given.prior) if given.prior else None)
-        return Case(cast(Prior, prior), cast(float, given.gamma), cast(float, given.lam), digits)
+        strengths = cast(float, given.gamma), cast(float, given.lam)
+        return Case(cast(Prior, prior), *strengths, settings.digits, settings.seed, settings.full)
 
     @property
     def tolerance(self) -> float:

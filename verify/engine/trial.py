@@ -19,6 +19,7 @@ from verify.oracle import Undecided
 from verify.report.records import (
     CheckResult,
     ControlResult,
+    Evidence,
     Input,
     Measurement,
     Settings,
@@ -39,19 +40,20 @@ class Outcome(NamedTuple):
     worst: Measurement | None = None
     steps: tuple[Step, ...] = ()
     message: str = ""
+    estimates: tuple[Measurement, ...] = ()
 
 
 def judge(
     check: Check,
     given: Input,
-    digits: int,
+    settings: Settings,
     prior: Prior | None = None,
     changes: Mapping[str, Any] | None = None,
 ) -> Outcome:
     try:
-        with mp.workdps(digits + 40), warnings.catch_warnings():
+        with mp.workdps(settings.digits + 40), warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
-            findings = list(check.judge(Case.of(given, digits, prior), **(changes or {})))
+            findings = list(check.judge(Case.of(given, settings, prior), **(changes or {})))
     except Undecided as reason:
         return Outcome(Status.UNDECIDED, message=str(reason))
     except (Exception, SystemExit) as error:
@@ -61,7 +63,12 @@ def judge(
         return Outcome(Status.ERROR, message="the check compared nothing")
     steps = tuple(each for each in findings if isinstance(each, Step))
     status = Status.PASS if found.holds else Status.FAIL
-    return Outcome(status, found.model_copy(update={"input": given}), steps)
+    estimates = tuple(
+        each.model_copy(update={"input": given})
+        for each in findings
+        if isinstance(each, Measurement) and each.estimate
+    )
+    return Outcome(status, found.model_copy(update={"input": given}), steps, estimates=estimates)
 
 
 def describe(error: BaseException) -> str:
@@ -129,6 +136,7 @@ class _Trial:
             several_fixed_points=self.several,
             worst=shown.worst if culprit else worst(outcome.worst for outcome in counted),
             steps=shown.steps,
+            estimates=tuple(each for outcome in counted for each in outcome.estimates),
             message=shown.message or doubt.message,
             culprit=culprit,
             repeat=self._command(culprit) if culprit else "",
@@ -152,13 +160,13 @@ class _Trial:
         for given in cases:
             if given not in self.outcomes:
                 prior = self.own if self.own and given.prior == self.own.spec else None
-                self.outcomes[given] = judge(self.check, given, self.settings.digits, prior)
+                self.outcomes[given] = judge(self.check, given, self.settings, prior)
 
     def _generate(self, inputs: Generated) -> Input | None:
         self.several = 0 if inputs.axis == "lam" else None
 
         def passes(given: Input, prior: Prior) -> bool:
-            outcome = self.outcomes[given] = judge(self.check, given, self.settings.digits, prior)
+            outcome = self.outcomes[given] = judge(self.check, given, self.settings, prior)
             if self.several is not None and given.lam and outcome.status != Status.ERROR:
                 with suppress(Exception):  # `fixed-point` reports that, and with its case
                     self.several += sum(p.stable for p in rsnum.fixed_points(prior, given.lam)) > 1
@@ -173,7 +181,7 @@ class _Trial:
         """What became of the wrong version, and what that means for the check."""
         control = self.check.control
         outcomes = [
-            judge(self.check, given, self.settings.digits, changes=control.wrong)
+            judge(self.check, given, self.settings, changes=control.wrong)
             for given in self.check.witnesses
         ]
         # Crashing on the wrong version is not rejecting it.
@@ -189,6 +197,9 @@ class _Trial:
         )
         if rejected:
             return result, Outcome(Status.PASS)
+        if outcomes and self.check.evidence == Evidence.SIMULATION:
+            weak = "The simulation has too little power to reject its control."
+            return result, Outcome(Status.UNDECIDED, message=weak)
         return result, Outcome(Status.FAIL, message="The check accepted its control.")
 
     def _command(self, given: Input) -> str:
@@ -196,4 +207,6 @@ class _Trial:
         if self.takes_own:
             for name, value in given.model_dump(exclude_none=True).items():
                 words += [f"--{name}", str(value)]
+        if self.check.evidence == Evidence.SIMULATION:
+            words += ["--seed", str(self.settings.seed)]
         return shlex.join(words + ["--full"] * self.settings.full)

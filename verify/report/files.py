@@ -55,6 +55,10 @@ def write(report: RunReport | CheckReport, folder: Path, source: Path | None = N
         from verify.report import plots  # matplotlib takes longer to load than a check to run
 
         drawn = [plots.draw(figure) for figure in report.figures]
+    if isinstance(report, RunReport):
+        from verify.report import convergence
+
+        drawn += convergence.draw(report)
     contents: dict[str, Iterable[bytes]] = {
         **{plot.name: [plot.svg] for plot in drawn},
         "report.html": [html.render(report, drawn).encode()],

@@ -14,6 +14,7 @@ class Plot(NamedTuple):
     name: str
     caption: str
     svg: bytes
+    wide: bool = False
 
 
 def fill(

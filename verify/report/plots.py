@@ -91,7 +91,12 @@ def draw(figure: Figure) -> Plot:
             caption = caption.format_map(figure.labels)
         except KeyError as missing:
             raise ValueError(f"the figure {figure.id} lacks {missing}") from None
-        buffer = io.BytesIO()
-        canvas.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+        svg = as_svg(canvas)
     name = "-".join(["figure", figure.id, *re.findall("[a-z]+", figure.labels.get("y", ""))])
-    return Plot(f"{name}.svg", caption, buffer.getvalue())
+    return Plot(f"{name}.svg", caption, svg)
+
+
+def as_svg(canvas: Canvas) -> bytes:
+    buffer = io.BytesIO()
+    canvas.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+    return buffer.getvalue()

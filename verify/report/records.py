@@ -22,6 +22,7 @@ class Evidence(StrEnum):
     PROPERTY = "property"
     EXACT = "exact"
     CERTIFIED = "certified"
+    SIMULATION = "simulation"
 
 
 def overall(statuses: Iterable[Status]) -> Status:
@@ -56,6 +57,19 @@ class Input(Record):
         return ", ".join([self.prior, *shown] if self.prior else shown)
 
 
+class Estimate(Record):
+    """A mean over independent instances of size n, and the limit that it should approach."""
+
+    value: float
+    standard_error: float
+    samples: int
+    n: int
+    degree: float | None = None  # of a graph
+    limit: float
+    relation: Literal["=", "≤"] = "="
+    allowance: float  # for the bias at this size
+
+
 class Measurement(Record):
     """One comparison. An exact one has tolerance 0, and error 1 if it does not hold."""
 
@@ -65,6 +79,7 @@ class Measurement(Record):
     error: float
     tolerance: float
     input: Input = Input()
+    estimate: Estimate | None = None
 
     @property
     def holds(self) -> bool:
@@ -99,6 +114,7 @@ class CheckResult(Record):
     several_fixed_points: int | None = None  # generated cases with more than one stable one
     worst: Measurement | None = None
     steps: tuple[Step, ...] = ()
+    estimates: tuple[Measurement, ...] = ()  # every comparison of a simulation
     message: str = ""
     culprit: Input | None = None
     repeat: str = ""  # a command

@@ -34,14 +34,14 @@ def show_report(report: RunReport) -> None:
     rows = table("Claim", "Evidence", "Cases", "Worst error", "Control", "Verdict")
     for _, results in [*wording.sections(report), ("", wording.misprints(report))]:
         for result in results:
-            evidence = " ".join(kind[0].upper() for kind in result.evidence)
+            evidence = " ".join(wording.INITIALS[kind] for kind in result.evidence)
             error, control = wording.error(result.worst), wording.control(result.ran)
             rows.add_row(
                 result.id, evidence, str(result.cases), error, control, _verdict(result.status)
             )
         rows.add_section()
     out.print(rows, soft_wrap=False)
-    key = ", ".join(f"{kind[0].upper()} {kind}" for kind in wording.EVIDENCE)
+    key = ", ".join(f"{wording.INITIALS[kind]} {kind}" for kind in wording.EVIDENCE)
     out.print(f"\n{key}. {wording.totals(report)}")
     for result, check in wording.problems(report):
         out.print(Text.assemble("\n", _verdict(check.status), f" {result.id}: {check.title}"))

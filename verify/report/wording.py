@@ -5,6 +5,7 @@ from itertools import groupby
 
 from verify.report.records import (
     CheckResult,
+    Estimate,
     Evidence,
     Measurement,
     Report,
@@ -20,7 +21,21 @@ EVIDENCE = {
     Evidence.PROPERTY: "Tested on priors and strengths that hypothesis generates.",
     Evidence.EXACT: "Summed over every state of a small model, with quadrature for the noise.",
     Evidence.CERTIFIED: "Proved in ball arithmetic, for the priors that were tried.",
+    Evidence.SIMULATION: "A mean over random instances: evidence for a limit, never proof. It must "
+    "lie within Student's margin of the limit, plus an allowance for the bias at finite size. This "
+    "error is absolute.",
 }
+INITIALS = {kind: kind[0].upper() for kind in Evidence} | {Evidence.SIMULATION: "M"}
+ESTIMATE_HEADINGS = (
+    "Case",
+    "Quantity",
+    "Size",
+    "Instances",
+    "Mean ± s.e.",
+    "Limit",
+    "Allowance",
+    "Error",
+)
 HEADLINES = {
     Status.PASS: "Every claim that ran passed",
     Status.FAIL: "Verification failed",
@@ -35,6 +50,9 @@ NOTATION = (
     r" e^{\sqrt{\gamma} Z x + \gamma x X - \gamma x^2 / 2}\, dP_0(x)",
     r"\mathcal{F}(\lambda, q) = \psi(\lambda q) - \frac{\lambda q^2}{4}, \quad"
     r" \varphi(\lambda) = \mathcal{F}(\lambda, q^*) = \sup_{q \geq 0} \mathcal{F}",
+    r"F_n = \mathbb{E} \log \mathcal{Z}_n / n, \quad I_n = I(X; Y) / n, \quad"
+    r" u \cdot v = \sum_i u_i v_i / n",
+    r"\mathrm{MMSE}_n = \mathbb{E} (X_1 X_2 - \langle x_1 x_2 \rangle)^2",
 )
 LEGEND = (
     "Each check also runs on a control, a plausible wrong version of its statement, and fails "
@@ -93,8 +111,24 @@ def error(measurement: Measurement | None) -> str:
     if not measurement.tolerance:
         return "exact" if measurement.holds else "mismatch"
     sign = "≤" if measurement.holds else ">"
-    size = f"{measurement.error:.1e}" if measurement.error else "0"
-    return f"{size} {sign} {measurement.tolerance:.0e}"
+    amount = f"{measurement.error:.1e}" if measurement.error else "0"
+    return f"{amount} {sign} {measurement.tolerance:.{int(bool(measurement.estimate))}e}"
+
+
+def size(estimate: Estimate) -> str:
+    return f"n = {estimate.n:,}" + (f", d = {estimate.degree:g}" if estimate.degree else "")
+
+
+def estimates(check: CheckResult) -> list[tuple[str, ...]]:
+    """The rows under `ESTIMATE_HEADINGS`."""
+    return [
+        (
+            *(str(each.input), each.quantity, size(each.estimate), f"{each.estimate.samples:,}"),
+            *(each.found, each.expected, f"{each.estimate.allowance:.2g}", error(each)),
+        )
+        for each in check.estimates
+        if each.estimate
+    ]
 
 
 def control(checks: list[CheckResult]) -> str:
@@ -110,7 +144,10 @@ def shortened(text: str, most: int = 200) -> str:
 
 
 def comparison(measurement: Measurement) -> str:
-    return f"{measurement.quantity}: found {measurement.found}, expected {measurement.expected}"
+    where = f" at {size(measurement.estimate)}" if measurement.estimate else ""
+    return (
+        f"{measurement.quantity}{where}: found {measurement.found}, expected {measurement.expected}"
+    )
 
 
 def diagnosis(check: CheckResult) -> list[str]:

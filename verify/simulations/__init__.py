@@ -1,0 +1,1 @@
+"""Independent instances of the models, run through rsnum, with one row of numbers for each."""
