@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from math import cosh, exp, inf, log, pi, sinh, sqrt, tanh
 
+import numpy as np
 from scipy.integrate import quad
 
 Curve = Callable[[float], float]
@@ -86,3 +87,13 @@ def q_star_curve(mmse: Curve, free_energy: Curve, lambdas: Iterable[float]) -> l
         )
         for lam in lambdas
     ]
+
+
+def table_of_states(matrix: np.ndarray, lam: float) -> tuple[float, np.ndarray]:
+    """log 𝒵 and every ⟨xᵢxⱼ⟩ for the prior ±1."""
+    n = len(matrix)
+    states = 1.0 - 2 * (np.arange(2**n)[:, None] >> np.arange(n) & 1)
+    energies = sqrt(lam / n) * np.einsum("si,si->s", states @ matrix, states) / 2
+    weights = np.exp(energies - energies.max())
+    log_partition = energies.max() + log(weights.mean()) - lam * (n - 1) / 4
+    return log_partition, (states.T * weights) @ states / weights.sum()

@@ -58,16 +58,20 @@ def amp(
     multiply = multiplier(given.matrix)
     estimate, memory = _start(given, start, multiply, generator(rng))
     squares, overlaps = [estimate @ estimate / given.n], [given.overlap(estimate)]
-    moved = 0.0
+    moved, change = 0.0, np.zeros(given.n)
     for _ in range(steps):
         field = given.coupling * multiply(estimate) - memory
         mean, variance, _ = denoise(given.prior, field, _strength(given, estimate))
-        change = mean - estimate
-        estimate, memory = mean, given.lam * variance.mean() * estimate
+        last, change, onsager = change, mean - estimate, given.lam * variance.mean() * estimate
+        earlier, moved = moved, float(change @ change)
+        # On a strong signal the scale can swing between c and 1/c for ever. Ordinary steps are
+        # nearly orthogonal, so meeting a reversed one half-way leaves state evolution alone.
+        if moved > earlier / 4 and change @ last < -0.9 * sqrt(moved) * sqrt(earlier):
+            mean, onsager = (mean + estimate) / 2, (onsager + memory) / 2
+        estimate, memory = mean, onsager
         squares.append(estimate @ estimate / given.n)
         overlaps.append(given.overlap(estimate))
         # Small steps that grow are those of an iteration that is leaving an unstable point.
-        earlier, moved = moved, float(change @ change)
         if converged := moved <= min(still, earlier):
             break
     scores = None if given.signal is None else np.array(overlaps)

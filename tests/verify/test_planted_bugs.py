@@ -1,9 +1,12 @@
 """Break the library on purpose: the claims must notice, and say how to see it again."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
 
+import rsnum
+from rsnum.finite import amp
 from rsnum.rank_one.branches import Branches
 from rsnum.scalar import piecewise
 from rsnum.scalar.table import Table
@@ -50,3 +53,24 @@ def test_a_factor_two(monkeypatch):
 def test_a_truncated_tail(monkeypatch):
     monkeypatch.setattr(piecewise, "_MARGIN", 20)
     assert failures("nishimori-overlap")[0].worst.quantity.startswith("mmse")
+
+
+def test_amp_without_its_onsager_term(monkeypatch):
+    denoise = amp.denoise
+
+    def forgetful(*arguments):
+        found = denoise(*arguments)
+        return found._replace(variance=0 * found.variance)
+
+    monkeypatch.setattr(amp, "denoise", forgetful)
+    assert [check.evidence for check in failures("amp-trajectory", seed=101)] == ["simulation"]
+
+
+def test_instances_drawn_at_half_the_strength(monkeypatch):
+    sample = rsnum.sample
+
+    def faint(prior, lam, *arguments, **options):
+        return replace(sample(prior, lam / 2, *arguments, **options), lam=lam)
+
+    monkeypatch.setattr(rsnum, "sample", faint)
+    assert len(failures("rs-formula", "pca-spectrum", seed=102)) == 2

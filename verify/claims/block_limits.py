@@ -83,10 +83,11 @@ def solvable(case: Case, share: float = 1) -> Findings:
     Listed(at_lam("two_point(0.05)", 0.95)),
 )
 def below_kesten_stigum(case: Case, share: float = 1) -> Findings:
-    """For λ_c < λ < 1, beliefs that start from the true labels keep an error below ¾."""
-    for d, n in ((120, 8000), *[(400, 30_000)] * case.full):
-        found = _beliefs(case, share * case.lam, d, n)
-        yield estimated("the error", found["mmse"], 0.75, 0, n, d, "≤", widest=0.25)
+    """For λ_c < λ < 1, beliefs that start from the true labels keep an error below ⅔."""
+    p = case.prior.params["p"]
+    for d, n in ((100, 7000), *[(400, 30_000)] * case.full):
+        found = graphs.beliefs(case.seed, p, share * case.lam, d, n, 16, "informed")
+        yield estimated("the error", found["mmse"], 2 / 3, 0, n, d, "≤", widest=1 / 3)
 
 
 SBM_THRESHOLD = Claim(

@@ -17,7 +17,7 @@ def beliefs(seed: int, p: float, lam: float, d: float, n: int, count: int, start
     def measure(rng: np.random.Generator) -> dict[str, Any]:
         graph = sbm.sample(model, n, rng)
         found = sbm.belief_propagation(graph, start=start, steps=40, tolerance=1e-3, rng=rng)
-        # The error of the guess 0 has mean 1; dividing by it takes out the noise of the class sizes.
+        # The error of the guess 0 has mean 1; dividing by it removes the noise of class sizes.
         error, blind = (scores(k * found.estimate, graph.signal)[1] for k in (1, 0))
         return {
             "information": _log_ratio_at_truth(graph) / n - found.log_evidence,

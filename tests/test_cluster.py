@@ -1,0 +1,42 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import json
+import os
+import signal
+
+import pytest
+from distributed import LocalCluster
+
+import rsnum
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    folder = str(tmp_path_factory.mktemp("dask"))
+    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **options) as made:
+        yield made
+
+
+def test_a_sweep_survives_a_killed_worker(cluster):
+    sweep, killed = ("two_point(0.3)", [2, 3], 20_000, 6), []
+
+    def kill(done, total):
+        if not killed:
+            killed.append(cluster.workers[0].pid)
+            os.kill(killed[0], signal.SIGTERM)
+
+    found = rsnum.simulate(*sweep, scheduler=cluster.scheduler_address, progress=kill)
+    assert killed
+    assert found == rsnum.simulate(*sweep)
+
+
+def test_a_verification_is_the_same_on_a_cluster(cluster, rsverify, tmp_path):
+    results = []
+    for options in (["--jobs=1"], ["--scheduler", cluster.scheduler_address]):
+        done = rsverify("run", "cavity-site", "sbm-likelihood", "mmse-limit", *options)
+        assert (done.returncode, done.stderr) == (0, "")
+        results.append(
+            json.loads((tmp_path / "reports/latest/report.json").read_bytes())["results"]
+        )
+    assert results[0] == results[1]
