@@ -30,7 +30,7 @@ def main():
     verdicts, pooled, weakest = Counter(), defaultdict(list), defaultdict(list)
     for _, results in completed(simulations, runs, 2, None):
         for name, result in results:
-            verdicts[str(result.status)] += 1
+            verdicts["pass" if result.status == "pass" else f"{name}: {result.status}"] += 1
             weakest[name].append(result.control.worst.severity[1] if result.control.worst else 0)
             for each in result.estimates:
                 pooled[name, str(each.input), each.quantity, wording.size(each.estimate)].append(

@@ -23,18 +23,27 @@ def read(path: Path) -> list[Run]:
     if not (path.exists() and path.stat().st_size):
         return []
     text = read_text(path)
-    # A last line without its end was being written when the sweep stopped.
-    rows = list(csv.reader(io.StringIO(text[: text.rfind("\n") + 1], newline="")))
-    if rows[:1] != [_HEADER]:
-        raise ValueError(f"{path} does not start with the header of a sweep; give another name")
+    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    table = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows = [
+        (table.line_num, [cell.strip() for cell in row]) for row in table if "".join(row).strip()
+    ]
+    header = [name.lower() for name in rows[0][1]] if rows else []
+    # The file will be written again, which would lose anything else that it holds.
+    if odd := [
+        name for name in (*header, *_HEADER) if name and (name in header) != (name in _HEADER)
+    ]:
+        cause = f"has {odd[0][:40]!r}" if odd[0] in header else f"lacks {odd[0]!r}"
+        raise ValueError(f"{path}: its first row {cause}, unlike the header of a sweep")
     runs = []
-    for number, row in enumerate(rows[1:], start=2):
+    for number, row in rows[1:]:
         try:
-            if any(row):
-                cells = zip(fields(Run), row, strict=True)
-                runs.append(Run(*(_READERS.get(f.type, f.type)(cell) for f, cell in cells)))  # type: ignore[operator]
+            cells = dict(zip(header, row, strict=True))
+            runs.append(Run(*(_READERS.get(f.type, f.type)(cells[f.name]) for f in fields(Run))))  # type: ignore[operator]
         except ValueError:
-            raise ValueError(f"{path}: row {number} is damaged; remove it to go on") from None
+            # A last line without its end was being written when the sweep stopped.
+            if number < rows[-1][0] or text.endswith(("\n", "\r")):
+                raise ValueError(f"{path}: row {number} is damaged; remove it to go on") from None
     return runs
 
 

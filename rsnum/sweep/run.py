@@ -37,11 +37,11 @@ class Task:
 class Run(Task):
     overlap: float  # |x·X| for the estimate x; for "exact", √⟨(x·X)²⟩
     mse: float  # of the estimate of XᵢXⱼ, over the pairs i ≠ j
-    converged: bool
-    steps: int
     theory_overlap: float  # the limits of those two for this method
     theory_mse: float
     matrix_mmse: float  # the limit for the best estimator
+    steps: int
+    converged: bool  # last, as a file that is cut off within a word shows it
 
 
 def block_model(prior: Prior, lam: float, degree: Any) -> "rsnum.sbm.Model":
@@ -52,8 +52,8 @@ def block_model(prior: Prior, lam: float, degree: Any) -> "rsnum.sbm.Model":
     raise ValueError(f"method bp needs two_point, rademacher or bernoulli, got {prior.name}")
 
 
-def measure(prior: Prior, task: Task) -> tuple[float, float, bool, int]:
-    """The overlap, the error, whether the method converged, and its steps."""
+def measure(prior: Prior, task: Task) -> tuple[float, float, int, bool]:
+    """The overlap, the error, the method's steps, and whether it converged."""
     # A stream for each point of the grid, so that no result depends on the rest of the sweep.
     rng = np.random.default_rng([task.rng, task.seed, task.n, zlib.crc32(repr(task.lam).encode())])
     limit: dict[str, Any] = {} if task.max_steps is None else {"steps": task.max_steps}
@@ -67,12 +67,12 @@ def measure(prior: Prior, task: Task) -> tuple[float, float, bool, int]:
         lazy = task.method != "exact" and task.n > _LAZY_FROM
         data = rsnum.sample(prior, task.lam, task.n, rng, lazy=lazy)
         if task.method == "exact":
-            return (*exact_scores(rsnum.exact_posterior(data).correlations, data.signal), True, 0)
+            return (*exact_scores(rsnum.exact_posterior(data).correlations, data.signal), 0, True)
         if task.method == "amp":
             found = rsnum.amp(data, start=task.start, tolerance=1e-4, rng=rng, **limit)
         else:
             found = rsnum.pca(data, tolerance=1e-4, rng=rng, **limit)
-    return (*scores(found.estimate, data.signal), found.converged, found.steps)
+    return (*scores(found.estimate, data.signal), found.steps, found.converged)
 
 
 def scores(estimate: Floats, signal: Floats) -> tuple[float, float]:

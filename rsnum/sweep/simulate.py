@@ -76,7 +76,8 @@ def simulate(
         if isinstance(measured, Died):
             lost.append(task)
             continue
-        run = known[task.key] = Run(*task.key, *measured, *theory[task.lam])  # type: ignore[call-arg]
+        numbers = *measured[:2], *theory[task.lam], *measured[2:]
+        run = known[task.key] = Run(*task.key, *numbers)
         if path:
             journal.append(path, run)
         if progress:

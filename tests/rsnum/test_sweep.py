@@ -62,6 +62,21 @@ def test_an_interrupted_sweep_resumes(tmp_path):
     assert len(path.read_text().splitlines()) == 10
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.rstrip(),
+        lambda text: text.replace(",", ";").replace("\n", "\r\n \r\n"),
+        lambda text: text.replace(",", ", ").replace("prior", "Prior").replace("true", "TRUE"),
+        lambda text: "".join("\t".join(row.split(",")[::-1]) + "\n" for row in text.split()),
+    ],
+)
+def test_a_file_that_was_saved_again_resumes(tmp_path, change):
+    runs = rsnum.simulate("rademacher", 3, 50, 2, out=(path := tmp_path / "runs.csv"))
+    path.write_bytes(change(path.read_text()).encode())
+    assert rsnum.simulate("rademacher", 3, 50, 2, out=path, progress=pytest.fail) == runs
+
+
 def test_another_file_is_not_overwritten(tmp_path):
     (path := tmp_path / "notes.csv").write_text("mine\n")
     with pytest.raises(ValueError, match="header"):

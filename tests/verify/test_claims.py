@@ -26,3 +26,10 @@ def test_selection():
     assert [claim.id for claim in chosen] == ["i-mmse", "q-star-monotone", "q-star-limits"]
     with pytest.raises(ValueError, match="did you mean 'envelope'"):
         claims.select(["i-mmse", "envelop"])
+
+
+@pytest.mark.parametrize("name", ["posterior", "information-free-energy", "guerra-derivative"])
+def test_a_strength_beyond_the_quadrature_is_undecided(name):
+    claim = claims.BY_ID[name]
+    result = run_check(claim, claim.checks[1], Settings(prior="rademacher", lam=1e4))
+    assert result.status == "undecided"

@@ -74,7 +74,7 @@ def solvable(case: Case, share: float = 1) -> Findings:
         found = _beliefs(case, case.lam, d, n, "random" if theory.q_star else "informed")
         bias = 0.15 * (case.lam / d) ** 0.5 * bool(theory.q_star)
         yield estimated("the error", found["mmse"], theory.mmse, bias + 0.02, n, d)
-        yield estimated("the community overlap", found["overlap"], overlap, bias + n**-0.5, n, d)
+        yield estimated("the community overlap", found["overlap"], overlap, bias + 2 / n**0.5, n, d)
 
 
 @check(

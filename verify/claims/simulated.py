@@ -29,7 +29,7 @@ def enumerated_sizes(case: Case) -> list[tuple[int, int]]:
     """Pairs of n and a number of instances, for a prior on two values."""
     if case.full:
         return [(5, 2000), (10, 2000), (20, 2000), (27, 500)]
-    return [(5, 150), (10, 150), (20, 400)]
+    return [(5, 150), (10, 150), (20, 560)]
 
 
 def lazy_sizes(case: Case) -> list[tuple[int, int]]:

@@ -27,7 +27,7 @@ def estimated(
 ) -> Measurement:
     """The samples' mean is within Student's margin, plus the allowance for bias, of the limit.
 
-    The error is absolute. A margin above `widest`, on the scale of the limit, decides nothing.
+    The error is absolute. A margin above `widest`, on the scale of the limit, confirms nothing.
     """
     values, target = np.asarray(samples, dtype=float), float(limit)
     if len(values) < FEWEST_SAMPLES:
@@ -35,8 +35,6 @@ def estimated(
     mean, standard_error = values.mean(), values.std(ddof=1) / sqrt(len(values))
     margin = -stdtrit(len(values) - 1, FALSE_ALARMS / MOST_COMPARISONS / 2) * standard_error
     miss = abs(mean - target) if relation == "=" else np.maximum(mean - target, 0)
-    if miss <= margin + allowance and not margin <= widest * max(abs(target), 1):
-        raise Undecided(f"{quantity} at n = {n:,} is too noisy: {mean:.3g} ± {standard_error:.2g}")
     return Measurement(
         quantity=quantity,
         found=f"{mean:.5g} ± {standard_error:.2g}",
@@ -52,5 +50,6 @@ def estimated(
             limit=target,
             relation=relation,
             allowance=allowance,
+            precise=bool(margin <= widest * max(abs(target), 1)),
         ),
     )

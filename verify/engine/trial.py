@@ -68,7 +68,10 @@ def judge(
         for each in findings
         if isinstance(each, Measurement) and each.estimate
     )
-    return Outcome(status, found.model_copy(update={"input": given}), steps, estimates=estimates)
+    message = ""
+    if found.holds and not all(each.estimate and each.estimate.precise for each in estimates):
+        status, message = Status.UNDECIDED, "An estimate is too noisy to confirm its limit."
+    return Outcome(status, found.model_copy(update={"input": given}), steps, message, estimates)
 
 
 def describe(error: BaseException) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp, roots_hermitenorm
+from scipy.stats import norm
 
 from rsnum import Prior
 from rsnum.arrays import Floats
@@ -15,15 +16,19 @@ from verify.oracle.joint import Joint, all_states
 
 TOLERANCE = 1e-8
 _AGREEMENT, _ROUNDING = 1e-9, 1e-14
-_MAX_TABLE, _MAX_ORDER = 2**24, 300
+_MAX_TABLE, _MAX_ORDER, _MAX_SIGNAL = 2**24, 300, 3
 
 
 def _products(states: Floats) -> Floats:
     return np.array([first * second for first, second in combinations(states.T, 2)])
 
 
-def _rule(order: int, dimensions: int, states: int) -> tuple[Floats, Floats]:
-    if order > _MAX_ORDER or states * order**dimensions > _MAX_TABLE:
+def _rule(order: int, signals: Any) -> tuple[Floats, Floats]:
+    """For signals with a row for each dimension of the noise, and a column for each state."""
+    dimensions, states = np.shape(signals)
+    # A strong signal lies beyond the nodes of every order, which would then agree on nothing.
+    too_strong = np.abs(signals).max() > _MAX_SIGNAL
+    if too_strong or order > _MAX_ORDER or states * order**dimensions > _MAX_TABLE:
         raise Undecided("the quadrature over the noise does not settle at this strength")
     nodes, masses = roots_hermitenorm(order)
     return nodes, reduce(np.kron, [masses / masses.sum()] * dimensions)
@@ -45,7 +50,7 @@ def joint(prior: Prior, lam: Any, n: int, order: int, gamma: Any = None) -> Join
     states, _ = all_states(prior.means, prior.weights, n)
     signals = [*np.sqrt(lam / n) * _products(states)]
     signals += [] if gamma is None else [*np.sqrt(gamma) * states.T]
-    nodes, measure = _rule(order, len(signals), len(states))
+    nodes, measure = _rule(order, signals)
     likelihood = np.ones((len(states), 1))
     for signal in signals:
         factor = np.exp(signal[:, None] * nodes - signal[:, None] ** 2 / 2)
@@ -57,7 +62,7 @@ def log_partitions(prior: Prior, lam: float, n: int, order: int) -> tuple[Floats
     """P₀(X), the measure of the noise Z, and for each X and Z the log of Σₓ P₀(x)·e^H."""
     states, weights = all_states(prior.means, prior.weights, n)
     signals = np.sqrt(lam / n) * _products(states).T
-    nodes, measure = _rule(order, signals.shape[1], len(states))
+    nodes, measure = _rule(order, signals.T)
     noise = nodes[np.indices([order] * signals.shape[1]).reshape(signals.shape[1], -1)]
     base = signals @ noise + (np.log(weights) - np.sum(signals**2, axis=1) / 2)[:, None]
     rows = [logsumexp(base + (signals @ truth)[:, None], axis=0) for truth in signals]
@@ -66,11 +71,11 @@ def log_partitions(prior: Prior, lam: float, n: int, order: int) -> tuple[Floats
 
 def bayes(prior: Prior, lam: float, matrix: Floats, side: Floats, gamma: float) -> Joint:
     """For one outcome: the normal densities of the data given x, over those of pure noise."""
-    from scipy.stats import norm
-
     n = len(matrix)
     states, _ = all_states(prior.means, prior.weights, n)
     seen = np.concatenate([matrix[np.triu_indices(n, 1)], side])
     means = np.column_stack([np.sqrt(lam / n) * _products(states).T, np.sqrt(gamma) * states])
-    ratios = np.exp((norm.logpdf(seen, means) - norm.logpdf(seen)).sum(axis=1))
-    return Joint(prior.means, prior.weights, n, ratios[:, None], np.ones(1))
+    logs = (norm.logpdf(seen, means) - norm.logpdf(seen)).sum(axis=1, keepdims=True)
+    if logs.max() > 600:
+        raise Undecided("the densities overflow at this strength")
+    return Joint(prior.means, prior.weights, n, np.exp(logs), np.ones(1))

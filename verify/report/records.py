@@ -68,6 +68,7 @@ class Estimate(Record):
     limit: float
     relation: Literal["=", "≤"] = "="
     allowance: float  # for the bias at this size
+    precise: bool  # enough to confirm the limit
 
 
 class Measurement(Record):
