@@ -45,7 +45,7 @@ def row(job: str, mine: float, baseline: str = "", theirs: float = 0) -> None:
     print(f"| {job} | {mine * 1e3:.3g} | {rest} |")
 
 
-def main() -> None:
+def in_process() -> None:
     for n in (10, 20):
         instance = rsnum.sample("rademacher", 2, n, 0)
         table = best(partial(table_of_states, instance.matrix, 2))
@@ -70,11 +70,13 @@ def main() -> None:
     graph = sbm.sample(sbm.two_communities(0.5, 1.5, 3), 100_000, 0)
     row("BP step, n = 1e5, d = 3", per_step(partial(sbm.belief_propagation, graph)))
 
+
+def as_commands() -> None:
     with tempfile.TemporaryDirectory() as name:
         jobs = {job: ("python", "-c", f"import rsnum; {code}") for job, code in LARGE.items()}
         for words in (
             "simulate rademacher --lam 2 --n 1000 --seeds 1",
-            "simulate rademacher --lam 0.5:3:6 --n 1e5 --seeds 4",
+            "simulate rademacher --lam 0.5,1.5,2,3 --n 1e5 --seeds 4",
         ):
             jobs[f"`rsnum {words}`"] = ("rsnum", *words.split())
         for job, words in jobs.items():
@@ -83,4 +85,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    as_commands()  # first, as a child's peak memory starts from its parent's
+    in_process()

@@ -65,7 +65,9 @@ def measure(prior: Prior, task: Task) -> tuple[float, float, int, bool]:
         found = rsnum.sbm.belief_propagation(data, start=start, rng=rng, **limit)
     else:
         lazy = task.method != "exact" and task.n > _LAZY_FROM
-        data = rsnum.sample(prior, task.lam, task.n, rng, lazy=lazy)
+        data = rsnum.sample(
+            prior, task.lam, task.n, rng, lazy=lazy, dtype="float32" if lazy else float
+        )
         if task.method == "exact":
             return (*exact_scores(rsnum.exact_posterior(data).correlations, data.signal), 0, True)
         if task.method == "amp":

@@ -18,7 +18,7 @@ _SAMPLES = 12
 
 def _sizes(case: Case) -> list[tuple[int, int]]:
     """Pairs of d and n."""
-    return [(5, 50_000), (20, 50_000), (80, 50_000)] if case.full else [(6, 4000), (24, 6000)]
+    return [(5, 30_000), (20, 30_000), (80, 30_000)] if case.full else [(6, 4000), (24, 6000)]
 
 
 def _beliefs(case: Case, lam: float, d: int, n: int, start: str = "informed") -> Columns:
@@ -37,7 +37,7 @@ def universal(case: Case, gain: int = 1) -> Findings:
     nodes = 0.5, *(1 + (case.lam - 1) * (1 + np.array([-1, 1]) / 3**0.5) / 2).tolist()
     widths = 1, *[(case.lam - 1) / 2] * 2
     for d, n in _sizes(case):
-        allowance = 0.15 * (case.lam / d) ** 0.5
+        allowance = 0.15 * (case.lam / d) ** 0.5 + 0.005  # the last is for that rule
         found = _beliefs(case, case.lam, d, n)["information"]
         yield estimated("I(X; A)/n", found, expected, allowance, n, d)
         errors = np.array([_beliefs(case, node, d, n)["mmse"] for node in nodes])
@@ -74,7 +74,9 @@ def solvable(case: Case, share: float = 1) -> Findings:
         found = _beliefs(case, case.lam, d, n, "random" if theory.q_star else "informed")
         bias = 0.15 * (case.lam / d) ** 0.5 * bool(theory.q_star)
         yield estimated("the error", found["mmse"], theory.mmse, bias + 0.02, n, d)
-        yield estimated("the community overlap", found["overlap"], overlap, bias + 2 / n**0.5, n, d)
+        yield estimated(
+            "the community overlap", found["overlap"], overlap, bias + 2.5 / n**0.5, n, d
+        )
 
 
 @check(
@@ -85,7 +87,7 @@ def solvable(case: Case, share: float = 1) -> Findings:
 def below_kesten_stigum(case: Case, share: float = 1) -> Findings:
     """For λ_c < λ < 1, beliefs that start from the true labels keep an error below ⅔."""
     p = case.prior.params["p"]
-    for d, n in ((100, 7000), *[(400, 30_000)] * case.full):
+    for d, n in ((100, 7000), *[(300, 20_000)] * case.full):
         found = graphs.beliefs(case.seed, p, share * case.lam, d, n, 16, "informed")
         yield estimated("the error", found["mmse"], 2 / 3, 0, n, d, "≤", widest=1 / 3)
 

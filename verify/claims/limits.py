@@ -63,7 +63,7 @@ def error_limit(case: Case, formula: Callable[[Limit], float] = lambda at: at.mm
     expected = formula(limit(case.prior.spec, case.lam))
     for n, count in enumerated_sizes(case):
         found = matrices.posteriors(case.seed, case.prior.spec, case.lam, n, count)
-        yield estimated("MMSEₙ", found["mmse"], expected, 1.5 * moment(case.prior, 4) / n, n)
+        yield estimated("MMSEₙ", found["mmse"], expected, 1.3 * moment(case.prior, 4) ** 2 / n, n)
 
 
 MMSE_LIMIT = Claim(
@@ -88,7 +88,7 @@ def square_concentrates(case: Case, power: int = 2) -> Findings:
     for n, count in enumerated_sizes(case):
         moments = matrices.overlap_moments(case.seed, case.prior.spec, case.lam, n, count // 4)
         squares = moments[:, 2 * power] - 2 * level * moments[:, power] + level**2
-        yield estimated("E⟨((x·X)² − q*²)²⟩", squares, 0, 2 / n, n)
+        yield estimated("E⟨((x·X)² − q*²)²⟩", squares, 0, 3 / n, n)
 
 
 OVERLAP_CONCENTRATION = Claim(

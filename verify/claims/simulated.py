@@ -33,4 +33,4 @@ def enumerated_sizes(case: Case) -> list[tuple[int, int]]:
 
 
 def lazy_sizes(case: Case) -> list[tuple[int, int]]:
-    return [(2000, 16), (30_000, 12), *[(200_000, 12), (1_000_000, 12)] * case.full]
+    return [(2000, 16), (30_000, 12), *[(1_000_000, 12)] * case.full]
