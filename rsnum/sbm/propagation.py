@@ -19,6 +19,7 @@ from rsnum.sbm.model import Model
 
 _BATCH = 16_384  # edges at once; they fit in cache
 _SURE = 200.0  # the largest log-odds, which keeps every product finite
+_SETTLED = 0.01  # the root mean square of a step
 _EMERGED = 0.02  # the self-overlap at which BP is no longer linear
 
 
@@ -64,19 +65,24 @@ def belief_propagation(
         # Small steps that grow are those of an iteration that is leaving an unstable point.
         taken, converged = taken + 1, state.moved <= min(tolerance**2, earlier)
         if unsure and np.mean(state.estimate(state.probabilities) ** 2) > _EMERGED:
-            trial = min(int(10 + 8 / max(model.lam - 1, 0.1)), steps - taken)
-            state, taken, unsure = _likelier(state, trial), taken + trial, False
+            state, trial = _likelier(state, steps - taken)
+            taken, unsure = taken + trial, False
     chances = state.probabilities
     return Marginals(
         chances, state.estimate(chances), chances > model.p, state.log_evidence(), converged, taken
     )
 
 
-def _likelier(state: "_State", steps: int) -> "_State":
-    both = state, state.mirrored()
-    for each in both * steps:
-        each.step()
-    return max(both, key=_State.log_evidence)
+def _likelier(state: "_State", most: int) -> tuple["_State", int]:
+    """Run it beside its mirror image. Bethe's evidence means little until the leader settles."""
+    both, taken = (state, state.mirrored()), 0
+    steps = int(10 + 8 / max(state.model.lam - 1, 0.1))
+    while steps := min(steps, most - taken):
+        for each in both * steps:
+            each.step()
+        state, taken = max(both, key=_State.log_evidence), taken + steps
+        steps = 4 if state.moved > _SETTLED**2 else 0
+    return state, taken
 
 
 def _edge_list(given: Any) -> tuple[int, np.ndarray]:

@@ -86,3 +86,8 @@ def test_the_report_shows_estimates_and_their_convergence(tmp_path):
         assert estimates[-1].found in (tmp_path / name).read_text(encoding="utf-8")
     assert "mmse-limit" in (tmp_path / "figure-convergence.svg").read_text(encoding="utf-8")
     assert files.read(tmp_path / "report.json") == report
+
+
+def test_beliefs_do_not_keep_the_classes_swapped():
+    # One of these starts is almost orthogonal to the classes, which then emerge late.
+    assert graphs.beliefs(49, 0.3, 3.0, 24, 6000, 12, "random")["mmse"].max() < 0.35

@@ -82,7 +82,7 @@ def solvable(case: Case, share: float = 1) -> Findings:
 @check(
     Evidence.SIMULATION,
     wrong("the same at a third of that λ, below λ_c", share=1 / 3),
-    Listed(at_lam("two_point(0.05)", 0.95)),
+    Listed(at_lam("two_point(0.03)", 0.95)),
 )
 def below_kesten_stigum(case: Case, share: float = 1) -> Findings:
     """For λ_c < λ < 1, beliefs that start from the true labels keep an error below ⅔."""
