@@ -55,7 +55,7 @@ FREE_ENERGY_FLUCTUATIONS = Claim(
     statement=(
         r"\mathrm{Var}(\log \mathcal{Z}_n \mid X) \leq \frac{\lambda K^4 (n - 1)}{2}"
         r" \leq 8 \lambda K^4 n",
-        r"\mathbb{E} |f - F_n| = O(n^{-1/2})",
+        r"\mathbb{E} \left| f - F_n \right| = O(n^{-1/2})",
     ),
     hypotheses="|X| ≤ K; f = log 𝒵ₙ/n, and f′ is an independent copy of it.",
     checks=(variance_bounded, root_n_rate),

@@ -55,7 +55,10 @@ MATRIX_I_MMSE = Claim(
     id="matrix-i-mmse",
     title="The I-MMSE relation at every n",
     source="Lelarge–Miolane, proof of Cor. 17",
-    statement=(r"F_n' = \frac{n - 1}{4n} (m_2^2 - \mathrm{MMSE}_n), \quad F_n'' \geq 0",),
+    statement=(
+        r"\partial_\lambda F_n = \frac{n - 1}{4n} (m_2^2 - \mathrm{MMSE}_n)",
+        r"\partial_\lambda^2 F_n \geq 0",
+    ),
     hypotheses="m₂ < ∞, and any n.",
     checks=(slope_derived, slope_summed),
 )

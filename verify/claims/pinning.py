@@ -162,7 +162,7 @@ PINNED_OVERLAP = Claim(
     source="Lelarge–Miolane, Props 24 and 52, Cors 25 and 53",
     statement=(
         r"\langle (x^1 \cdot x^2 - Q)^2 \rangle = \frac{1}{n^2} \sum_{i,j}"
-        r" \langle x_i x_j \rangle^2 - \langle x_i \rangle^2 \langle x_j \rangle^2",
+        r" (\langle x_i x_j \rangle^2 - \langle x_i \rangle^2 \langle x_j \rangle^2)",
         r"x^1 \cdot x^2 - Q, \quad x \cdot X - Q, \quad x \cdot \langle x \rangle - Q \to 0",
     ),
     hypotheses="Q = ⟨x⟩·⟨x⟩. The limits are in L², for finite P₀ and θ uniform on [0, 1/√n].",

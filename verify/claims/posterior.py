@@ -63,8 +63,8 @@ POSTERIOR = Claim(
     source="Lelarge–Miolane, (4) and (23)",
     statement=(
         r"dP(x \mid Y) = e^{H_n(x)}\, dP_0^{\otimes n}(x) / \mathcal{Z}_n",
-        r"H_n = \sum_{i<j} \sqrt{\frac{\lambda}{n}}\, Y_{ij} x_i x_j"
-        r" - \frac{\lambda}{2n} x_i^2 x_j^2",
+        r"H_n = \sum_{i<j} \left( \sqrt{\frac{\lambda}{n}}\, Y_{ij} x_i x_j"
+        r" - \frac{\lambda}{2n} x_i^2 x_j^2 \right)",
     ),
     hypotheses="Yᵢⱼ = √(λ/n)·XᵢXⱼ + Zᵢⱼ for i < j.",
     checks=(from_the_density, enumerated),
