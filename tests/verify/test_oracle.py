@@ -2,6 +2,7 @@ import pytest
 from mpmath import mp
 
 import rsnum
+from verify.claims.simulated import limit
 from verify.oracle import Undecided, channel, quadrature
 from verify.oracle.dense import Dense
 from verify.oracle.solution import critical_lambda, stable_points
@@ -46,3 +47,8 @@ def test_quadrature_gives_up_rather_than_guess(monkeypatch):
     monkeypatch.setattr(quadrature, "_MAX_SPLITS", 20)
     with pytest.raises(Undecided):
         quadrature.integrate(lambda x: [1 / x], [(mp.zero, mp.one)], 10)
+
+
+def test_a_predicted_error_keeps_its_digits_under_a_large_mean():
+    # Here γ = λq is 1 to twelve digits, so the error is (m₂ + q)/(1 + γ) = 1e12.
+    assert limit("gaussian(1e6, 1)", 1e-12).mmse == pytest.approx(1e12, rel=1e-10)

@@ -2,7 +2,8 @@
 
 import numpy as np
 import sympy
-from scipy.special import betaln, logsumexp, rel_entr
+from scipy.special import logsumexp, rel_entr
+from scipy.stats import binom
 
 from rsnum import sbm
 from verify.engine.claim import Case, Claim, Findings, Listed, at_lam, check, no_prior, wrong
@@ -130,9 +131,7 @@ def tail_bounded(case: Case, factor: float = 1.5) -> Findings:
         second = size - first
         pairs = np.array([first * (first - 1) / 2, first * second, second * (second - 1) / 2])
         # Markov's inequality for 4 to the number of edges, summed over the size of a class.
-        ways = -betaln(first + 1, second + 1) - np.log(size + 1)
-        weights = ways + first * np.log(share) + second * np.log1p(-share)
-        moment = logsumexp(weights + np.log1p(3 * chances) @ pairs)
+        moment = logsumexp(binom.logpmf(first, size, share) + np.log1p(3 * chances) @ pairs)
         yield at_most("log P/nd", moment / (size * degree) - 2 * np.log(4), -0.5)
 
 

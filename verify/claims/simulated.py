@@ -1,11 +1,11 @@
 """What the simulations share: their sizes, and the limits that the oracle predicts."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import rsnum
 from verify.engine.claim import Case
-from verify.oracle.dense import Dense
+from verify.oracle.solution import stable_points
 
 
 class Limit(NamedTuple):
@@ -18,12 +18,11 @@ class Limit(NamedTuple):
 
 @lru_cache
 def limit(spec: str, lam: float) -> Limit:
-    dense = Dense(rsnum.prior(spec))
-    points, power = dense.stable_points(lam), dense.second_moment
-    best = min(points, key=partial(dense.cost, lam))
-    information, q = dense.cost(lam, best), dense.mean_squared + best
-    lowest = dense.mean_squared + points[0]
-    return Limit(q, lowest, lam * power**2 / 4 - information, information, power**2 - q**2)
+    prior = rsnum.prior(spec)
+    points = stable_points(prior, lam)
+    best = max(points, key=lambda point: point.potential)
+    error = best.vector_mmse * (prior.second_moment + best.q)
+    return Limit(*map(float, (best.q, points[0].q, best.potential, best.mutual_information, error)))
 
 
 def enumerated_sizes(case: Case) -> list[tuple[int, int]]:

@@ -43,19 +43,8 @@ def same(quantity: str, found: object, expected: object) -> Measurement:
 def identical(quantity: str, derived: Expr, stated: Expr) -> Measurement:
     """A derived expression against the one that the claim states."""
     difference = sympy.expand(derived - stated)
-    equal = difference == 0 or (
-        not _differs_somewhere(difference)
-        and (sympy.cancel(difference) == 0 or sympy.simplify(difference) == 0)
-    )
+    equal = difference == 0 or sympy.cancel(difference) == 0 or sympy.simplify(difference) == 0
     return _exact(quantity, derived, stated, equal)
-
-
-def _differs_somewhere(difference: Expr) -> bool:
-    """A quick refutation, since `simplify` is slowest on what is not 0. It never confirms."""
-    symbols = sorted(difference.free_symbols, key=str)
-    point = {symbol: sympy.Rational(3, 7 + 4 * k) for k, symbol in enumerate(symbols)}
-    value = sympy.N(difference.subs(point), 30)
-    return bool(value.is_Float and abs(value) > 1e-15)
 
 
 def _exact(quantity: str, found: object, expected: object, equal: bool) -> Measurement:

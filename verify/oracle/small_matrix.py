@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp, roots_hermitenorm
+from scipy.stats import norm
 
 from rsnum import Prior
 from rsnum.arrays import Floats
@@ -74,7 +75,7 @@ def bayes(prior: Prior, lam: float, matrix: Floats, side: Floats, gamma: float) 
     states, _ = all_states(prior.means, prior.weights, n)
     seen = np.concatenate([matrix[np.triu_indices(n, 1)], side])
     means = np.column_stack([np.sqrt(lam / n) * _products(states).T, np.sqrt(gamma) * states])
-    logs = (seen**2 / 2 - (seen - means) ** 2 / 2).sum(axis=1, keepdims=True)
+    logs = (norm.logpdf(seen, means) - norm.logpdf(seen)).sum(axis=1, keepdims=True)
     if logs.max() > 600:
         raise Undecided("the densities overflow at this strength")
     return Joint(prior.means, prior.weights, n, np.exp(logs), np.ones(1))
