@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from rsnum.finite.pca import Spectral, pca
     from rsnum.finite.posterior import Posterior, exact_posterior
     from rsnum.finite.sampler import Draws, sample_posterior
+    from rsnum.rank_k.channel import VectorChannel
+    from rsnum.rank_k.solve import VectorSolution
+    from rsnum.rank_k.thresholds import VectorThresholds
     from rsnum.rank_one.critical import CriticalValues, critical_values
     from rsnum.rank_one.diagram import PhaseDiagram, phase_diagram
     from rsnum.sweep.run import Run
@@ -40,6 +43,9 @@ _LATER = {
     "finite.sampler": ("Draws", "sample_posterior"),
     "sweep.run": ("Run",),
     "sweep.simulate": ("simulate",),
+    "rank_k.channel": ("VectorChannel",),
+    "rank_k.solve": ("VectorSolution",),
+    "rank_k.thresholds": ("VectorThresholds",),
     "rank_one.critical": ("CriticalValues", "critical_values"),
     "rank_one.diagram": ("PhaseDiagram", "phase_diagram"),
 }
@@ -61,6 +67,9 @@ __all__ = [
     "Solution",
     "Spectral",
     "Thresholds",
+    "VectorChannel",
+    "VectorSolution",
+    "VectorThresholds",
     "amp",
     "certify",
     "certify_thresholds",

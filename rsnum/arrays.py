@@ -70,8 +70,15 @@ def whole(name: str, value: Any, least: int, most: int, hint: str = "") -> int:
     )
 
 
-def vector(name: str, values: Any, size: int) -> Floats:
+def vector(name: str, values: Any, *shape: int) -> Floats:
     array = real(name, values)
-    if array.shape != (size,) or not (np.abs(array) < 1e100).all():
+    if array.shape != shape or not (np.abs(array) < 1e100).all():
+        size = " × ".join(map(str, shape))
         raise ValueError(f"{name} must be {size} finite numbers, got {reprlib.repr(values)}")
     return array
+
+
+def square_root(matrices: Floats) -> Floats:
+    """The symmetric root of positive semidefinite matrices."""
+    values, axes = np.linalg.eigh(matrices)
+    return axes * np.sqrt(np.maximum(values, 0))[..., None, :] @ axes.mT

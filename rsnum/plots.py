@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 import rsnum
 from rsnum.arrays import Floats, finite_list
-from rsnum.priors.prior import PriorLike, as_prior
+from rsnum.priors.prior import Prior, PriorLike, as_prior
 from rsnum.rank_one.diagram import PhaseDiagram
 
 BLUE, GREEN, RED, INK, GREY = "#1f5fa8", "#2b8a5a", "#c0392b", "#1d2430", "#7a828e"
@@ -37,8 +37,9 @@ _SYMBOLS = {"rho": "ρ", "eps": "ε", "nu": "ν", "mu": "μ"}
 def mmse(prior: PriorLike, lam: ArrayLike, ax: Axes | None = None) -> Axes:
     """The matrix MMSE over the range of `lam`, beside the algorithmic, PCA and dummy errors."""
     prior = as_prior(prior)
-    found, (grid, scale) = rsnum.thresholds(prior), _span("lam", lam)
-    beside = np.outer([*found.jumps, *found.alg_jumps], [1 - 1e-9, 1 + 1e-9])
+    found, (grid, scale) = rsnum.thresholds(prior), _span("lam", lam, prior)
+    doubt = max(3 * getattr(found, "error", 0), 1e-9)
+    beside = np.outer([*found.jumps, *found.alg_jumps], [1 - doubt, 1 + doubt])
     grid = np.union1d(grid, beside[(grid[0] < beside) & (beside < grid[-1])])
     solution, ax = rsnum.solve(prior, grid), _axes(ax)
     ax.plot(grid, solution.matrix_mmse, color=BLUE, linewidth=2.2, label="MMSE")
@@ -87,10 +88,13 @@ def potential(prior: PriorLike, lam: float, ax: Axes | None = None) -> Axes:
 
 def channel(prior: PriorLike, gamma: ArrayLike, ax: Axes | None = None) -> Axes:
     """The scalar mmse over the range of `gamma`, beside the error of the linear estimator."""
-    prior, (grid, scale) = as_prior(prior), _span("gamma", gamma)
-    found, ax = rsnum.channel(prior, grid), _axes(ax)
-    linear = prior.variance / (1 + grid * prior.variance)
-    ax.plot(grid, found.mmse, color=BLUE, linewidth=2.2, label="mmse")
+    prior = as_prior(prior)
+    grid, scale = _span("gamma", gamma, prior)
+    errors, ax = rsnum.channel(prior, grid).mmse, _axes(ax)
+    variances = np.linalg.eigvalsh(np.atleast_2d(prior.variance))
+    linear = (variances / (1 + np.outer(grid, variances))).sum(axis=1)
+    errors = np.einsum("nii->n", errors) if prior.is_vector else errors
+    ax.plot(grid, errors, color=BLUE, linewidth=2.2, label="mmse")
     ax.plot(grid, linear, color=GREEN, linewidth=1.3, linestyle="-.", label="linear estimator")
     ax.set(xlabel=r"$\gamma$", ylabel="mean square error", xscale=scale)
     ax.set(xlim=(grid[0], grid[-1]), ylim=(0, None))
@@ -185,15 +189,16 @@ def _layers(columns: list[tuple[Any, ...]], shape: tuple[int, ...]) -> Floats:
     return layers
 
 
-def _span(name: str, values: ArrayLike) -> tuple[Floats, str]:
+def _span(name: str, values: ArrayLike, prior: Prior | None = None) -> tuple[Floats, str]:
     """A fine grid over the values; logarithmic if they crowd towards a small end."""
     checked = finite_list(name, values)
+    count = _POINTS // 4 if prior and prior.is_vector else _POINTS
     low, high = checked.min(), checked.max()
     if low == high:
         raise ValueError(f"{name} must have at least two different values to be plotted")
     if 0 < 100 * low <= high and (len(checked) == 2 or np.median(checked) < high / 5):
-        return np.geomspace(low, high, _POINTS), "log"
-    return np.linspace(low, high, _POINTS), "linear"
+        return np.geomspace(low, high, count), "log"
+    return np.linspace(low, high, count), "linear"
 
 
 def _axes(ax: Axes | None) -> Axes:

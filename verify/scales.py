@@ -13,6 +13,21 @@ def extent(prior: Prior) -> float:
     return 12 * prior.variance
 
 
+def dummy_error(prior: Prior) -> float:
+    """m₂² − m₁⁴, or its counterpart on ℝᵏ."""
+    return float(np.sum(prior.variance * (prior.second_moment + np.outer(prior.mean, prior.mean))))
+
+
+def largest(moment: Floats | float) -> float:
+    """A second moment or a variance; on ℝᵏ, in the direction where it is largest."""
+    return float(np.linalg.norm(moment, 2) if np.ndim(moment) else moment)
+
+
+def lambda_unit(prior: Prior) -> float:
+    """About where the data begin to tell."""
+    return 1 / (largest(prior.variance) * largest(prior.second_moment) or 1)
+
+
 def gaps(prior: Prior) -> Floats:
     """Between the components' distinct means; a density has none."""
     return np.diff(np.unique(prior.means if prior.is_mixture else []))

@@ -12,7 +12,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 import rsnum
 from rsnum import Prior
-from verify.scales import extent
+from verify.scales import extent, lambda_unit
 
 _SIGNS = st.sampled_from([1, -1])
 
@@ -130,6 +130,27 @@ def priors() -> SearchStrategy[Prior]:
     return finite_priors() | mixture_priors()
 
 
+def plane_priors() -> SearchStrategy[Prior]:
+    """Two to five points of ℤ², one of them perhaps far likelier than the rest; centred or not."""
+
+    def build(atoms: list[tuple[tuple[int, int], int]], bulk: int) -> Prior:
+        values, weights = zip(*atoms, strict=True)
+        return rsnum.prior("discrete", values=values, weights=[bulk * weights[0], *weights[1:]])
+
+    atom = st.tuples(st.tuples(st.integers(-4, 4), st.integers(-4, 4)), st.integers(1, 9))
+    atoms = st.lists(atom, min_size=2, max_size=5, unique_by=lambda atom: atom[0])
+    kinds = st.builds(build, atoms, st.sampled_from([1, 10, 60]))
+    return st.one_of(kinds, centred(kinds))
+
+
+def product_priors() -> SearchStrategy[Prior]:
+    """Two independent factors of mean 0 and variance 1, whose transitions lie close together."""
+    factor = (skewed_priors() | sparse_priors()).filter(lambda prior: prior.weights.min() >= 1e-3)
+    return st.builds(
+        lambda a, b: rsnum.prior(f"standardized(product({a.spec},{b.spec}))"), factor, factor
+    )
+
+
 def _rounded(value: float) -> float:
     return float(f"{value:.13g}")
 
@@ -144,12 +165,14 @@ def gammas(draw: DrawFn, prior: Prior) -> float:
 @st.composite
 def lambdas(draw: DrawFn, prior: Prior, closest: int = 8) -> float:
     """Strengths λ, mostly 0.1 to 10^−closest from a transition of the prior, or between two."""
-    marks = [1 / (prior.variance * prior.second_moment or 1)]
+    marks = [lambda_unit(prior)]
     # If the solver fails here it will fail in the test too, which then shows the prior.
     with suppress(Exception):
-        found = rsnum.thresholds(prior)
-        spinodal = [found.lambda_spinodal] if found.lambda_spinodal else []
-        marks = [*found.jumps, *spinodal, *found.alg_jumps] or marks
+        # Those of bare atoms on ℝᵏ would take seconds for each example.
+        if not prior.is_vector or (prior.factors and prior.is_centred):
+            found = rsnum.thresholds(prior)
+            spinodal = [found.lambda_spinodal] if found.lambda_spinodal else []
+            marks = [*found.jumps, *spinodal, *found.alg_jumps] or marks
     mark, other = (marks[draw(st.integers(0, 59)) % len(marks)] for _ in range(2))
     manner = draw(st.sampled_from(["beside", "between", "beside", "anywhere"]))
     if manner == "anywhere":

@@ -48,6 +48,7 @@ def certify(prior: PriorLike, lam: Any, digits: int = 30) -> Certificate:
     '0.61844750934882291261'
     """
     prior, given = as_prior(prior), np.asarray(lam, dtype=object if type(lam) is list else None)
+    prior.require_scalar("a certificate")
     exact, lambdas = Exact(prior), [_exact_lam(each) for each in given.ravel()]
     checked_lam(prior, np.array(lambdas, dtype=object))
     with working(digits) as bits:

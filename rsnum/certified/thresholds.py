@@ -35,6 +35,7 @@ def certify_thresholds(prior: PriorLike, digits: int = 30) -> CertifiedThreshold
     '0.847495461687699'
     """
     prior = as_prior(prior)
+    prior.require_scalar("a certificate")
     exact = Exact(prior)
     with working(digits) as bits:
 

@@ -29,6 +29,9 @@ def rsnum() -> None:
       discrete(values=[0,1,5],weights=[100,2,1])  scipy.stats.t(5)
       gaussian_mixture(means=[-1,2],variances=[0,1],weights=[2,1])
       centred(P)  standardized(P)  scaled(P,2)
+    or one on ℝᵏ:
+      discrete(values=[[0,0],[1,2],[3,-1]])  gaussian(cov=[[2,1],[1,1]])
+      product(rademacher,two_point(0.1))  communities(5)
 
     \b
     Examples:

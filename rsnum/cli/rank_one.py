@@ -23,6 +23,8 @@ def _rows(columns: dict[str, Any]) -> list[Row]:
 
 
 def _at_lambdas(prior: rsnum.Prior, values: Sequence[float]) -> Callable[[Any], object]:
+    if len(set(values)) == 1 and prior.is_vector:
+        return lambda axes: rsnum.plots.mmse(prior, [0, 2 * values[0] or 1], axes)
     if len(set(values)) == 1:
         return lambda axes: rsnum.plots.potential(prior, values[0], axes)
     return lambda axes: rsnum.plots.mmse(prior, values, axes)
@@ -31,9 +33,12 @@ def _at_lambdas(prior: rsnum.Prior, values: Sequence[float]) -> Callable[[Any], 
 def _around_thresholds(prior: rsnum.Prior) -> Callable[[Any], object]:
     def draw(axes: Any) -> None:
         found = rsnum.thresholds(prior)
-        unit = 1 / (prior.variance * prior.second_moment or 1)
+        unit = prior.dimension / (np.sum(prior.variance * prior.second_moment) or 1)
         last = max((*found.jumps, *found.alg_jumps), default=2 * unit)
-        rsnum.plots.mmse(prior, [last / 10 if prior.standard.floor else 0, 2 * last], axes)
+        floored = any(
+            not each.is_vector and each.standard.floor for each in (prior, *prior.factors)
+        )
+        rsnum.plots.mmse(prior, [last / 10 if floored else 0, 2 * last], axes)
 
     return draw
 
@@ -51,7 +56,8 @@ def channel(advance: Advance, prior: str, gamma: str) -> Result:
     """
     values, chosen = grid("--gamma", gamma), rsnum.prior(prior)
     found = rsnum.channel(chosen, values)
-    rows = _rows({"gamma": values} | {name: getattr(found, name) for name in QUANTITIES})
+    names = *QUANTITIES, *["error"] * chosen.is_vector
+    rows = _rows({"gamma": values} | {name: getattr(found, name) for name in names})
     return Result(rows, lambda axes: rsnum.plots.channel(chosen, values, axes))
 
 
@@ -66,11 +72,18 @@ def solve(advance: Advance, prior: str, lam: str) -> Result:
       rsnum solve rademacher --lam 2
       rsnum solve 'two_point(0.05)' --lam 0.5:2:200 --format csv --plot mmse.pdf
       rsnum solve sample.csv --lam 0.5,1,2 --columns lam,q_star,phase
+      rsnum solve 'communities(5)' --lam 0.9:1.1:21 --columns lam,q_norm_sq,phase
     """
     values, chosen = grid("--lam", lam), rsnum.prior(prior)
-    return Result(
-        _rows({"lam": values} | vars(rsnum.solve(chosen, values))), _at_lambdas(chosen, values)
-    )
+    found = rsnum.solve(chosen, values)
+    columns = {"lam": values} | vars(found)
+    if chosen.is_vector:
+        # The numbers first: the matrices make long cells.
+        columns |= {"search": [columns["search"]] * len(values)}
+        columns = {"lam": values, "q_norm_sq": found.q_norm_sq} | dict(
+            sorted(columns.items(), key=lambda column: np.ndim(column[1]))
+        )
+    return Result(_rows(columns), _at_lambdas(chosen, values))
 
 
 @calculator("fixed-points", "the potential at a single λ, or the errors against λ,")

@@ -24,6 +24,10 @@ class Beliefs(NamedTuple):
 
 def denoise(prior: Prior, field: Floats, gamma: Any) -> Beliefs:
     """γ may differ between the fields; a density or a large sample then takes the largest."""
+    if prior.is_vector:
+        from rsnum.rank_k.denoiser import denoise as of_vector
+
+        return of_vector(prior, field, gamma)
     strength, deviation = gamma * prior.variance, sqrt(prior.variance)
     if not np.max(strength) > 1e-200:
         return Beliefs(*np.outer([prior.mean, prior.variance, 0], np.ones(len(field))))

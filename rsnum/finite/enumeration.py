@@ -44,28 +44,33 @@ def _choices(atoms: int, sites: int) -> Indices:
 
 
 class Enumeration:
-    """The log weight of x is Σ local[i, xᵢ] + Σ_{i<j} couplings[i, j]·xᵢxⱼ − penalty·xᵢ²xⱼ²."""
+    """The log weight of x is Σ local[i, xᵢ] + Σ_{i<j} couplings[i, j]·xᵢxⱼ − penalty·(xᵢxⱼ)².
+
+    Values may be vectors. A state then lists their entries site by site, as the correlations do.
+    """
 
     def __init__(self, values: Floats, local: Floats, couplings: Floats, penalty: float) -> None:
-        self._values, self._local, self._couplings, self._penalty = (
-            values,
-            local,
-            couplings,
-            penalty,
-        )
+        values = values.reshape(len(values), -1)
+        size, self._penalty = values.shape[1], penalty
+        self._couplings = couplings if size == 1 else np.kron(couplings, np.eye(size))
+        self._outer = (values[:, :, None] * values[:, None]).reshape(len(values), -1)
+        self._local = local
         ends = np.cumsum([0, *group_sizes(len(local))]).tolist()
-        self._groups = [slice(ends[k], ends[k + 1]) for k in range(3)]
+        self._sites = [slice(ends[k], ends[k + 1]) for k in range(3)]
+        self._groups = [slice(size * ends[k], size * ends[k + 1]) for k in range(3)]
         self._choices = [_choices(len(values), size) for size in group_sizes(len(local))]
-        self._states = [values[choice] for choice in self._choices]
+        self._states = [values[choice].reshape(len(choice), -1) for choice in self._choices]
 
     def _log_tables(self) -> list[Floats]:
-        squares = [np.square(x).sum(axis=1) for x in self._states]
+        squares = [self._outer[choice].sum(axis=1) for choice in self._choices]
+        # A site's product with itself is in the square of the sum, but not in the energy.
+        local = self._local + self._penalty * np.square(self._outer).sum(axis=1) / 2
         tables = []
         for g, h in _CYCLE:
             rows, x, choice = self._groups[g], self._states[g], self._choices[g]
-            own = self._local[rows][np.arange(x.shape[1]), choice].sum(axis=1)
+            own = local[self._sites[g]][np.arange(choice.shape[1]), choice].sum(axis=1)
             own += ((x @ self._couplings[rows, rows]) * x).sum(axis=1) / 2
-            own -= self._penalty * (squares[g] ** 2 - np.square(x * x).sum(axis=1)) / 2
+            own -= self._penalty * np.square(squares[g]).sum(axis=1) / 2
             left = np.column_stack([x @ self._couplings[rows, self._groups[h]], squares[g], own])
             right = [self._states[h], -self._penalty * squares[h], np.ones(len(squares[h]))]
             tables.append(left @ np.column_stack(right).T)
@@ -114,10 +119,10 @@ class Enumeration:
     def sums(self) -> Sums:
         log_partition, laws = self._joint_laws()
         sites, atoms = self._local.shape
-        marginals, correlations = np.empty((sites, atoms)), np.empty((sites, sites))
+        marginals, correlations = np.empty((sites, atoms)), np.empty(self._couplings.shape)
         for (g, h), law in zip(_CYCLE, laws, strict=True):
             rows, columns, x, alone = self._groups[g], self._groups[h], self._states[g], law.sum(1)
-            for site, choice in enumerate(self._choices[g].T, start=rows.start):
+            for site, choice in enumerate(self._choices[g].T, start=self._sites[g].start):
                 marginals[site] = np.bincount(choice, alone, atoms)
             correlations[rows, rows] = (x.T * alone) @ x
             correlations[rows, columns] = x.T @ law @ self._states[h]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from rsnum.arrays import Floats, single, whole
+from rsnum.arrays import Floats, Values, single, whole
 from rsnum.finite.lazy import LazyMatrix
 from rsnum.finite.matrix import BLOCK, checked
 from rsnum.priors.draw import Seed, draw, generator
@@ -23,7 +23,7 @@ class Instance:
 
     prior: Prior
     lam: float
-    signal: Floats
+    signal: Floats  # n numbers, or n × k
     matrix: Any
 
 
@@ -52,11 +52,11 @@ def sample(
     spike = signal * (lam / n) ** 0.25
     if lazy:
         return Instance(prior, lam, signal, LazyMatrix(spike, rng.spawn(1)[0], dtype))
-    matrix = np.empty((n, n), dtype)
+    matrix, columns = np.empty((n, n), dtype), spike.reshape(n, -1)
     for start in range(0, n, BLOCK):
         rows = slice(start, start + BLOCK)
         band = rng.standard_normal((len(spike[rows]), n - start), dtype=matrix.dtype)
-        band += np.outer(spike[rows], spike[start:])
+        band += columns[rows] @ columns[start:].T
         corner = np.triu(band[:, :BLOCK], 1)
         band[:, :BLOCK] = corner + corner.T
         matrix[rows, start:], matrix[start:, rows] = band, band.T
@@ -66,7 +66,7 @@ def sample(
 
 def _checked_lam(prior: Prior, lam: float) -> float:
     value = single("lam", lam)
-    if value * prior.second_moment**2 > _MAX_SPIKE:
+    if value * np.sum(np.square(prior.second_moment)) > _MAX_SPIKE:
         raise ValueError(f"lam·m₂² must be at most {_MAX_SPIKE:g} at finite n, got lam = {value}")
     return value
 
@@ -87,8 +87,13 @@ class Problem(NamedTuple):
     def coupling(self) -> float:
         return sqrt(self.lam / self.n)
 
-    def overlap(self, estimate: Floats) -> float | None:
-        return None if self.signal is None else float(estimate @ self.signal) / self.n
+    def overlap(self, estimate: Floats) -> Values:
+        return None if self.signal is None else estimate.T @ self.signal / self.n
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of the signal."""
+        return self.n, *np.shape(self.prior.mean)
 
     def stored(self, purpose: str) -> np.ndarray:
         if isinstance(self.matrix, LazyMatrix):
@@ -105,6 +110,8 @@ def problem(data: Any, prior: PriorLike, lam: float | None) -> Problem:
     prior = as_prior(prior)
     lam = _checked_lam(prior, lam)
     matrix, signal = unpacked(data)
+    if signal is not None and signal.shape[1:] != np.shape(prior.mean):
+        signal = None  # an estimate of another rank cannot be scored against it
     return Problem(matrix, prior, lam, signal)
 
 

@@ -72,7 +72,11 @@ class LazyMatrix:
         noise = self._images.combined(coordinates)
         noise += self._directions.combined(self._images.dots(given))
         spike = self._spike
-        return size * (noise + spike * (spike @ given - spike * given))
+        if spike.ndim == 1:
+            return size * (noise + spike * (spike @ given - spike * given))
+        return size * (
+            noise + spike @ (given @ spike) - np.einsum("ij,ij->i", spike, spike) * given
+        )
 
     def _extend(self, vector: np.ndarray) -> np.ndarray:
         """Draw what this vector needs, and return its coordinates."""

@@ -51,7 +51,12 @@ def _explain(upper: Floats, lower: Floats, top: int, left: int, rounding: float)
 
 
 def multiplier(matrix: Any) -> Callable[[Floats], Floats]:
-    """v ↦ Y·v, in doubles whatever the matrix holds."""
+    """v ↦ Y·v for a vector or for columns, in doubles whatever the matrix holds."""
+    one = _of_vector(matrix)
+    return lambda v: one(v) if v.ndim == 1 else np.column_stack([one(column) for column in v.T])
+
+
+def _of_vector(matrix: Any) -> Callable[[Floats], Floats]:
     if isinstance(matrix, LazyMatrix):
         return matrix.__matmul__
     diagonal = matrix.diagonal().astype(float)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rsnum.arrays import Floats, single, whole
+from rsnum.arrays import Floats, Values, single, whole
 from rsnum.finite.instance import Instance, problem, unpacked
 from rsnum.finite.lazy import LazyMatrix, Rows
 from rsnum.finite.matrix import multiplier
@@ -19,12 +19,15 @@ MAX_STEPS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Spectral:
-    """The top of the spectrum of Y/√n. Overlaps are means over the n sites."""
+    """The top of the spectrum of Y/√n. Overlaps are means over the n sites.
 
-    eigenvalue: float
+    For a prior on ℝᵏ there are k eigenvalues, and the vectors are columns.
+    """
+
+    eigenvalue: Values
     eigenvector: Floats  # with v·v = 1; its sign is arbitrary
     estimate: Floats | None  # the multiple of v whose square is best for XXᵀ; needs prior and λ
-    overlap: float | None  # v·X, if the signal is known
+    overlap: Values  # v·X, if the signal is known
     converged: bool
     steps: int
 
@@ -48,14 +51,19 @@ def pca(
         matrix, signal = unpacked(data)
     n = matrix.shape[0]
     steps = whole("steps", usual_steps(matrix, 500) if steps is None else steps, 1, MAX_STEPS)
-    value, vector, converged, taken = top_eigenpair(
-        multiplier(matrix), n, steps, single("tolerance", tolerance), generator(rng)
-    )
+    task = multiplier(matrix), n, steps, single("tolerance", tolerance), generator(rng)
+    value: Any
+    power: Any
+    if lam is not None and prior.is_vector:
+        value, vector, converged, taken = top_eigenpairs(whole("k", prior.dimension, 1, n), *task)
+        power = np.maximum(np.linalg.eigvalsh(prior.second_moment)[::-1], 0)
+    else:
+        value, vector, converged, taken = top_eigenpair(*task)
+        power = None if lam is None else prior.second_moment
     estimate = None
     if lam is not None:
-        spike = max(lam * prior.second_moment**2, 1)
-        estimate = sqrt(prior.second_moment * (1 - 1 / spike)) * vector
-    overlap = None if signal is None else float(vector @ signal) / n
+        estimate = np.sqrt(power * (1 - 1 / np.maximum(lam * power**2, 1))) * vector
+    overlap = None if signal is None else vector.T @ signal / n
     return Spectral(value, vector, estimate, overlap, converged, taken)
 
 
@@ -63,6 +71,25 @@ def usual_steps(matrix: Any, most: int) -> int:
     """Each step on a lazy matrix is remembered, so a large one gets fewer by default."""
     lazy = isinstance(matrix, LazyMatrix)
     return min(most, max(10**8 // matrix.shape[0], 30)) if lazy else most
+
+
+def top_eigenpairs(
+    count: int, multiply: Callable[[Floats], Floats], n: int, *rest: Any
+) -> tuple[Floats, Floats, bool, int]:
+    """One after another, each orthogonal to those before: equal eigenvalues are all found."""
+    vectors, pairs = np.empty((n, 0)), []
+
+    def deflated(vector: Floats) -> Floats:
+        known = vectors @ (vector @ vectors) / n
+        image = multiply(vector - known)
+        # Those already found are moved to below the rest of the spectrum.
+        return image - vectors @ (image @ vectors) / n - 3 * sqrt(n) * known
+
+    for _ in range(count):
+        pairs.append(top_eigenpair(deflated, n, *rest))
+        vectors = np.column_stack([vectors, pairs[-1][1]])
+    values, _, converged, steps = zip(*pairs, strict=True)
+    return np.array(values), vectors, all(converged), sum(steps)
 
 
 def top_eigenpair(

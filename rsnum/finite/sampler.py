@@ -50,6 +50,7 @@ def sample_posterior(
     """
     given, rng = problem(data, prior, lam), generator(rng)
     matrix = given.stored("the sampler")
+    given.prior.require_scalar("sample_posterior")
     sweeps, burn_in = whole("sweeps", sweeps, 4, 10**8), whole("burn_in", burn_in, 0, 10**8)
     if sweeps * whole("chains", chains, 1, 10**6) * given.n > MAX_NUMBERS:
         raise ValueError(f"sweeps × chains × n must be at most {MAX_NUMBERS:,}")

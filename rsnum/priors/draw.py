@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, cast
 
 import numpy as np
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, square_root
 from rsnum.priors.continuous import Continuous
 from rsnum.priors.density import Density, nodes_of
 from rsnum.priors.prior import Prior
@@ -22,10 +22,17 @@ def generator(rng: Seed) -> np.random.Generator:
 
 
 def draw(prior: Prior, count: int, rng: np.random.Generator) -> Floats:
+    if prior.factors:
+        return np.column_stack([draw(factor, count, rng) for factor in prior.factors])
     if prior.is_mixture:
         chosen = rng.choice(len(prior.weights), count, p=prior.weights)
         if prior.is_finite:
             return prior.means[chosen]
+        if prior.is_vector:
+            found = rng.standard_normal((count, prior.dimension))
+            for number, root in enumerate(square_root(prior.variances)):
+                found[chosen == number] @= root
+            return found + prior.means[chosen]
         return rng.normal(prior.means[chosen], np.sqrt(prior.variances)[chosen])
     standard = cast(Continuous, prior.standard)
     density = standard.density

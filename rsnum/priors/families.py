@@ -4,17 +4,21 @@ import inspect
 import reprlib
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
 
 from rsnum.errors import suggest
-from rsnum.priors import distributions
+from rsnum.priors import distributions, vector
 from rsnum.priors.continuous import Spread, double_exponential, flat
 from rsnum.priors.law import Law, mixture
 from rsnum.priors.spec import Call, Term
+from rsnum.priors.vector import Blend, Product
 
 ZERO, ONE = Fraction(0), Fraction(1)
 Numbers = list[Fraction]
-AnyLaw = Law | Spread
+Tensor = Fraction | list[Any]  # a number, or nested lists of them
+AnyLaw = Law | Spread | Blend | Product
 Builder = TypeVar("Builder", bound=Callable[..., AnyLaw])
 
 
@@ -23,9 +27,11 @@ class Family(NamedTuple):
     build: Callable[..., AnyLaw]
     kinds: dict[str, Any]
     required: int
+    repeats: bool = False  # its one parameter takes all the arguments
 
 
 _FAMILIES: dict[str, Family] = {}
+_NUMBERS = "a list of one or more numbers, such as [0,1/2,2]"
 _OTHER_SPELLINGS = {"centered": "centred", "standardised": "standardized"}
 
 
@@ -34,7 +40,9 @@ def family(build: Builder) -> Builder:
     parameters = inspect.signature(build).parameters.values()
     kinds = {parameter.name: parameter.annotation for parameter in parameters}
     required = sum(parameter.default is parameter.empty for parameter in parameters)
-    _FAMILIES[build.__name__.replace("_", "")] = Family(build.__name__, build, kinds, required)
+    repeats = list(kinds.values()) == [list[AnyLaw]]
+    name = build.__name__
+    _FAMILIES[name.replace("_", "")] = Family(name, build, kinds, required, repeats)
     return build
 
 
@@ -47,7 +55,9 @@ def resolve(call: Call) -> tuple[Family, dict[str, Any]]:
     if found is None:
         hint = suggest(call.name[:60], (known.name for known in _FAMILIES.values()))
         raise ValueError(f"unknown name {reprlib.repr(call.name)}; {hint}")
-    name, _, kinds, required = found
+    name, _, kinds, required, repeats = found
+    if repeats and call.positional:
+        call = call._replace(positional=[call.positional])
     if not (call.positional or call.named or required):
         return found, {}
     if len(call.positional) > len(kinds):
@@ -82,9 +92,46 @@ def _argument(name: str, kind: Any, term: Term) -> Any:
             raise ValueError(f"{name} must be a prior, such as bernoulli(0.1)")
         inner, arguments = resolve(term)
         return inner.build(**arguments)
+    if kind == list[AnyLaw]:
+        items = term if isinstance(term, list) and term else [term]
+        return [_argument(f"each of the {name}", AnyLaw, item) for item in items]
+    if kind in (Tensor, Tensor | None):
+        return term  # its family checks the shape
     if not (isinstance(term, list) and term and all(type(item) is Fraction for item in term)):
-        raise ValueError(f"{name} must be a list of one or more numbers, such as [0,1/2,2]")
+        raise ValueError(f"{name} must be {_NUMBERS}")
     return term
+
+
+def _shape(name: str, term: Any) -> tuple[int, ...]:
+    if type(term) is Fraction:
+        return ()
+    if not (isinstance(term, list) and term):
+        raise ValueError(f"{name} must be a number or {_NUMBERS}")
+    shapes = {() if type(item) is Fraction else _shape(name, item) for item in term}
+    if len(shapes) > 1:
+        raise ValueError(f"the entries of {name} must all have the same length")
+    return len(term), *shapes.pop()
+
+
+def _components(name: str, means: Any) -> tuple[int, ...]:
+    """The shape of a list of numbers or of vectors."""
+    if len(shape := _shape(name, means)) not in (1, 2):
+        raise ValueError(f"{name} must be {_NUMBERS}, or a list of vectors")
+    return shape
+
+
+def _covariances(name: str, given: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A matrix for each mean in an array of this shape; a number stands for a multiple of I."""
+    count, size = shape
+    vector.check_size(count, size, smooth=True)
+    if not isinstance(given, list) or len(given) != count:
+        raise ValueError(f"{name} must have an entry for each of the {count} means")
+    if any(_shape(name, each) not in ((), (size, size)) for each in given):
+        which = f"each of the {name}" if count > 1 else name
+        raise ValueError(f"{which} must be a {size} × {size} matrix or a number")
+    entries = (vector.doubles(name, each) for each in given)
+    matrices = np.array([each if each.ndim else each * np.eye(size) for each in entries])
+    return vector.semidefinite(name, matrices)
 
 
 def _odds(name: str, probability: Fraction, interval: str) -> tuple[int, int]:
@@ -121,8 +168,21 @@ def _shown(number: Fraction) -> str:
 
 
 @family
-def gaussian(mean: Fraction = ZERO, var: Fraction = ONE) -> Law:
-    return mixture([mean], _non_negative("var", [var]), [ONE])
+def gaussian(mean: Tensor = ZERO, var: Tensor | None = None, cov: Tensor | None = None) -> AnyLaw:
+    if var is not None and cov is not None:
+        raise ValueError("give var or cov, not both")
+    name, spread = ("var", ONE if var is None else var) if cov is None else ("cov", cov)
+    if isinstance(mean, Fraction) and isinstance(spread, Fraction):
+        return mixture([mean], _non_negative(name, [spread]), [ONE])
+    shape = _shape("mean", mean) or _shape(name, spread)[:1]
+    if len(shape) > 1:
+        raise ValueError(f"mean must be a number or {_NUMBERS}")
+    matrices = _covariances(name, [spread], (1, *shape))
+    return vector.blend(np.full((1, *shape), np.array(mean)), matrices, [ONE])
+
+
+def _point(value: Fraction) -> Law:
+    return mixture([value], [ZERO], [ONE])
 
 
 @family
@@ -133,7 +193,7 @@ def rademacher() -> Law:
 @family
 def bernoulli(eps: Fraction) -> Law:
     ones, zeros = _odds("eps", eps, "[0, 1]")
-    return Law((0, 1), (0, 0), (zeros, ones), ONE) if ones and zeros else gaussian(eps, ZERO)
+    return Law((0, 1), (0, 0), (zeros, ones), ONE) if ones and zeros else _point(eps)
 
 
 @family
@@ -153,18 +213,46 @@ def two_point(p: Fraction) -> Law:
 @family
 def gauss_bernoulli(rho: Fraction) -> Law:
     on, off = _odds("rho", rho, "(0, 1]")
-    return Law((0, 0), (0, 1), (off, on), Fraction(on + off, on)) if off else gaussian()
+    return (
+        Law((0, 0), (0, 1), (off, on), Fraction(on + off, on))
+        if off
+        else mixture([ZERO], [ONE], [ONE])
+    )
 
 
 @family
-def discrete(values: Numbers, weights: Numbers | None = None) -> Law:
-    return mixture(values, [ZERO] * len(values), _weights(weights, "values", len(values)))
+def discrete(values: Tensor, weights: Numbers | None = None) -> AnyLaw:
+    shape = _components("values", values)
+    weights = _weights(weights, "values", shape[0])
+    if shape[1:]:
+        return vector.blend(np.array(values), None, weights)
+    return mixture(cast(Numbers, values), [ZERO] * shape[0], weights)
 
 
 @family
-def gaussian_mixture(means: Numbers, variances: Numbers, weights: Numbers | None = None) -> Law:
-    variances = _one_each("variances", variances, "means", len(means))
-    return mixture(means, variances, _weights(weights, "means", len(means)))
+def gaussian_mixture(means: Tensor, variances: Tensor, weights: Numbers | None = None) -> AnyLaw:
+    shape = _components("means", means)
+    weights = _weights(weights, "means", shape[0])
+    if shape[1:]:
+        return vector.blend(np.array(means), _covariances("variances", variances, shape), weights)
+    spreads = _one_each("variances", _argument("variances", Numbers, variances), "means", shape[0])
+    return mixture(cast(Numbers, means), spreads, weights)
+
+
+@family
+def product(factors: list[AnyLaw]) -> Product:
+    parts = [f for law in factors for f in (law.factors if isinstance(law, Product) else [law])]
+    vector.check_size(1, sum(len(law.mean) if isinstance(law, Blend) else 1 for law in parts))
+    return Product(tuple(parts))
+
+
+@family
+def communities(k: Fraction) -> Blend:
+    if k.denominator > 1 or not 2 <= k <= vector.MAX_DIMENSION:
+        raise ValueError(
+            f"k must be a whole number from 2 to {vector.MAX_DIMENSION}, got {_shown(k)}"
+        )
+    return vector.simplex(int(k))
 
 
 @family
@@ -172,13 +260,13 @@ def uniform(a: Fraction, b: Fraction) -> AnyLaw:
     if a > b:
         raise ValueError(f"a must not exceed b, got {_shown(a)} and {_shown(b)}")
     mean = (a + b) / 2
-    return Spread(flat, mean * abs(mean), (b - a) ** 2 / 12) if a < b else gaussian(a, ZERO)
+    return Spread(flat, mean * abs(mean), (b - a) ** 2 / 12) if a < b else _point(a)
 
 
 @family
 def laplace(scale: Fraction = ONE) -> AnyLaw:
     _non_negative("scale", [scale])
-    return Spread(double_exponential, ZERO, 2 * scale**2) if scale else gaussian(ZERO, ZERO)
+    return Spread(double_exponential, ZERO, 2 * scale**2) if scale else _point(ZERO)
 
 
 @family
@@ -193,4 +281,6 @@ def standardized(prior: AnyLaw) -> AnyLaw:
 
 @family
 def scaled(prior: AnyLaw, c: Fraction) -> AnyLaw:
-    return prior.scaled(c) if c else gaussian(ZERO, ZERO)
+    if isinstance(prior, Product):
+        return Product(tuple(scaled(factor, c) for factor in prior.factors))
+    return prior.scaled(c) if c or isinstance(prior, Blend) else _point(ZERO)

@@ -5,8 +5,9 @@ import reprlib
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,12 +15,13 @@ from numpy.typing import ArrayLike
 from rsnum.arrays import Floats, Values, shaped
 from rsnum.errors import AccuracyError
 from rsnum.priors import distributions, sample
-from rsnum.priors.continuous import Continuous
+from rsnum.priors.continuous import Continuous, Spread
 from rsnum.priors.families import AnyLaw, from_scipy, resolve
 from rsnum.priors.law import Law
 from rsnum.priors.mixture import Mixture, signed_root
 from rsnum.priors.spec import parse
 from rsnum.priors.standard import Standard
+from rsnum.priors.vector import Blend, Product, side_by_side
 
 # A spec, a Prior, a frozen scipy.stats distribution, a sample, or the path of a file that has one.
 PriorLike: TypeAlias = Any
@@ -36,54 +38,120 @@ class Prior:
     spec: str
     name: str
     law: AnyLaw
-    standard: Standard
+    is_vector: bool  # whether X lies in ℝᵏ, even with k = 1
+    factors: "tuple[Prior, ...]"  # of a product
+    derived: dict[Any, Any]  # what has been built for a prior on ℝᵏ
     _arguments: dict[str, Any]
     _distribution: Any
 
     def __init__(self, spec: str, distribution: Any = None) -> None:
         try:
             family, arguments = from_scipy(distribution) if distribution else resolve(parse(spec))
-            law = family.build(**arguments)
-            standard = Mixture(law) if isinstance(law, Law) else Continuous(law)
+            self._adopt(" ".join(spec.split()), family.name, family.build(**arguments))
         except (ValueError, AccuracyError) as error:
             shown = spec if len(spec) <= 60 else spec[:57] + "..."
             kind = ValueError if isinstance(error, ValueError) else AccuracyError
             raise kind(f"prior {shown!r}: {error}") from None
+        self.__dict__.update(_arguments=arguments, _distribution=distribution)
+
+    def _adopt(self, spec: str, name: str, law: AnyLaw) -> None:
         fields = self.__dict__
-        fields["spec"], fields["name"] = " ".join(spec.split()), family.name
-        fields["law"], fields["standard"], fields["_arguments"] = law, standard, arguments
-        fields["_distribution"] = distribution
+        fields.update(spec=spec, name=name, law=law, derived={}, factors=())
+        fields["is_vector"] = isinstance(law, Blend | Product)
+        if isinstance(law, Product):
+            fields["factors"] = tuple(map(self.part, law.factors))
+        elif isinstance(law, Law | Spread):
+            fields["standard"] = Mixture(law) if isinstance(law, Law) else Continuous(law)
+
+    def part(self, law: AnyLaw) -> "Prior":
+        """The prior of some of the coordinates. It has no spec of its own."""
+        found = object.__new__(Prior)
+        found._adopt(self.spec, self.name, law)
+        return found
+
+    @cached_property
+    def standard(self) -> Standard:
+        """The form that the rank-one numerics work on, which a prior on ℝᵏ does not have."""
+        raise self._not_scalar("this")
+
+    def require_scalar(self, purpose: str) -> None:
+        if self.is_vector:
+            raise self._not_scalar(purpose)
+
+    def _not_scalar(self, purpose: str) -> ValueError:
+        return ValueError(f"{purpose} needs a prior on numbers, not one on ℝ^{self.dimension}")
 
     @property
-    def mean(self) -> float:
+    def dimension(self) -> int:
+        return np.size(self.mean)
+
+    @property
+    def mean(self) -> Values:
         """E X; exactly 0 if it is within 1e-14·√m₂ of 0."""
-        return self.standard.mean
+        return self._moments[0] if self.is_vector else self.standard.mean
 
     @property
-    def variance(self) -> float:
-        return self.standard.variance
+    def variance(self) -> Values:
+        """On ℝᵏ, the covariance matrix."""
+        return self._moments[1] if self.is_vector else self.standard.variance
 
     @property
-    def second_moment(self) -> float:
-        return self.standard.mean_squared + self.standard.variance
+    def second_moment(self) -> Values:
+        """m₂; on ℝᵏ, the matrix E XXᵀ."""
+        if self.is_vector:
+            return self.variance + np.outer(self.mean, self.mean)
+        return self.standard.second_moment
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        if isinstance(self.law, Blend):
+            return _frozen(self.law.mean), _frozen(self.law.covariance)
+        mean = np.hstack([factor.mean for factor in self.factors])
+        covariance = np.zeros((len(mean), len(mean)))
+        for own, factor in self.blocks:
+            covariance[own, own] = factor.variance
+        return _frozen(mean), _frozen(covariance)
+
+    @property
+    def blocks(self) -> "list[tuple[slice, Prior]]":
+        """The factors of a product, each with its coordinates."""
+        ends = pairwise(accumulate((factor.dimension for factor in self.factors), initial=0))
+        return [(slice(*own), factor) for own, factor in zip(ends, self.factors, strict=True)]
+
+    @cached_property
+    def blend(self) -> Blend:
+        """Any mixture, as one on ℝᵏ."""
+        if isinstance(self.law, Blend):
+            return self.law
+        if self.factors:
+            return side_by_side([factor.blend for factor in self.factors])
+        offsets = cast(Mixture, self.standard).means[:, None] * self.variance**0.5
+        spread = None if self.is_finite else self.variances[:, None, None]
+        return Blend(np.array([self.mean]), offsets, spread, self.weights)
 
     @property
     def is_centred(self) -> bool:
-        return self.standard.mean == 0
+        return not self.mean.any() if self.is_vector else self.standard.mean == 0
 
     @property
     def is_mixture(self) -> bool:
         """Whether X is a finite mixture of Gaussians and atoms."""
-        return isinstance(self.law, Law)
+        return not isinstance(self.law, Spread) and all(f.is_mixture for f in self.factors)
 
     @property
     def is_finite(self) -> bool:
         """Whether X takes finitely many values."""
+        if isinstance(self.law, Blend):
+            return self.law.covariances is None
+        if self.factors:
+            return all(factor.is_finite for factor in self.factors)
         return isinstance(self.law, Law) and not any(self.law.spreads)
 
     @cached_property
     def means(self) -> Values:
-        """The components' means, ascending. This and the next two are None for a density."""
+        """The components' means; numbers ascend. This and the next two are None for a density."""
+        if self.is_vector and self.is_mixture:
+            return _frozen(self.blend.mean + self.blend.offsets)
         if not isinstance(self.law, Law):
             return None
         top, bottom = self.law.unit_squared.as_integer_ratio()
@@ -91,6 +159,9 @@ class Prior:
 
     @cached_property
     def variances(self) -> Values:
+        if self.is_vector and self.is_mixture:
+            spread = 0.0 if self.is_finite else self.blend.covariances
+            return np.broadcast_to(cast(Floats, spread), (*self.means.shape, self.dimension))
         if not isinstance(self.law, Law):
             return None
         top, bottom = self.law.unit_squared.as_integer_ratio()
@@ -98,6 +169,8 @@ class Prior:
 
     @cached_property
     def weights(self) -> Values:
+        if self.is_vector:
+            return _frozen(self.blend.weights) if self.is_mixture else None
         return _frozen(self.standard.weights) if isinstance(self.standard, Mixture) else None
 
     @property
@@ -109,7 +182,8 @@ class Prior:
     def params(self) -> dict[str, Any]:
         """The numeric arguments that the spec gives, by name."""
         numeric = {k: v for k, v in self._arguments.items() if not isinstance(v, AnyLaw)}
-        return {key: np.array(value, dtype=float).tolist() for key, value in numeric.items()}
+        numeric.pop("factors", None)
+        return {key: _floats(value) for key, value in numeric.items()}
 
     def __repr__(self) -> str:
         return f"rsnum.prior({self.spec!r})"
@@ -167,6 +241,12 @@ def _written(value: object) -> str:
         return distributions.spec_of(distributions.frozen(value))[0]
     items = np.asarray(value, dtype=object).tolist()
     return f"[{','.join(map(_written, items))}]" if isinstance(items, list) else str(items)
+
+
+def _floats(value: Any) -> Any:
+    return (
+        list(map(_floats, value)) if isinstance(value, list | tuple | np.ndarray) else float(value)
+    )
 
 
 def _frozen(values: ArrayLike) -> Floats:

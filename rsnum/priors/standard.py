@@ -34,6 +34,10 @@ class Standard:
         self.derived: dict[Any, Any] = {}  # tables and curves built from this prior
 
     @property
+    def second_moment(self) -> float:
+        return self.mean_squared + self.variance
+
+    @property
     def always_unstable(self) -> bool:
         """Whether the tails are so heavy that G/γ → ∞ as γ → 0."""
         return self.tail_power < 4 - 1e-9

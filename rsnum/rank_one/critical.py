@@ -40,6 +40,7 @@ def critical_values(
     grid = np.linspace(low, high, scan)
     if 0 < scan * low < high:
         grid = np.union1d(grid, np.geomspace(low, high, scan))
+    member(float(low)).require_scalar("critical_values")
     margins = cache(lambda value: _margins(member(value).standard))
 
     def roots(margin: Callable[[float], float]) -> tuple[float, ...]:

@@ -29,6 +29,10 @@ def potential(prior: PriorLike, lam: ArrayLike, q: ArrayLike) -> Values:
     -0.086830820347
     """
     prior = as_prior(prior)
+    if prior.is_vector:
+        from rsnum.rank_k.channel import potential as of_vector
+
+        return of_vector(prior, checked_lam(prior, lam), q)
     lam, q = checked_lam(prior, lam), non_negative("q", q)
     try:
         lam, q = np.broadcast_arrays(lam, q)
@@ -47,6 +51,7 @@ def fixed_points(prior: PriorLike, lam: float) -> tuple[FixedPoint, ...]:
     [(0.0, True), (0.1774, False), (0.6945, True)]
     """
     prior = as_prior(prior)
+    prior.require_scalar("fixed_points")
     standard, checked = prior.standard, checked_lam(prior, lam)
     if checked.ndim:
         raise ValueError(f"lam must be a single number, got an array of shape {checked.shape}")
@@ -71,7 +76,8 @@ def fixed_points(prior: PriorLike, lam: float) -> tuple[FixedPoint, ...]:
 
 
 def checked_lam(prior: Prior, lam: ArrayLike) -> Floats:
-    return non_negative("lam", lam, max(prior.second_moment, prior.second_moment**2))
+    power = np.trace(prior.second_moment) if prior.is_vector else prior.second_moment
+    return non_negative("lam", lam, max(power, power**2))
 
 
 def levels(prior: Standard, lam: Floats) -> Floats:

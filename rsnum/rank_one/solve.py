@@ -30,23 +30,36 @@ class Solution:
     phase: Values  # "easy", "hard" or "impossible"
     unique: Values  # False where two maximisers tie
 
+    @property
+    def q_norm_sq(self) -> Values:
+        """q*². On ℝᵏ the squared Frobenius norm, which maximisers that tie by symmetry share."""
+        return self.q_star**2
+
 
 def solve(prior: PriorLike, lam: ArrayLike) -> Solution:
     """Maximise the potential globally, at one λ or an array of them.
+
+    For a prior on ℝᵏ the result is a `VectorSolution`.
 
     >>> solution = solve("sparse_rademacher(0.05)", 0.999)
     >>> round(solution.q_star, 3), solution.q_alg, solution.phase
     (0.866, 0.0, 'hard')
     """
     prior = as_prior(prior)
-    checked = checked_lam(prior, lam)
-    standard, lam, m2 = prior.standard, checked.ravel(), prior.second_moment
+    if prior.is_vector:
+        from rsnum.rank_k.solve import solve as of_vector
+
+        return of_vector(prior, checked_lam(prior, lam))
+    return of_standard(prior.standard, checked_lam(prior, lam))
+
+
+def of_standard(standard: Standard, checked: Floats) -> Solution:
+    lam, m2 = checked.ravel(), standard.second_moment
     gamma, gain, hard, unique = _locate(standard, lam)
     q = overlap(standard, gamma, gain)
     vector_mmse = mmse(gamma[0], gain[0], standard.variance)
     matrix_errors = mmse(gamma[:2], gain[:2], standard.variance * (m2 + q[:2]))
     potential, information = potential_values(standard, lam, q[0])
-    spike = np.maximum(lam * m2**2, 1)
     fields = {
         "q_star": q[0],
         "q_alg": q[1],
@@ -56,12 +69,18 @@ def solve(prior: PriorLike, lam: ArrayLike) -> Solution:
         "matrix_mmse": matrix_errors[0],
         "vector_mmse": vector_mmse,
         "mse_alg": matrix_errors[1],
-        "mse_pca": m2**2 / spike * (2 - 1 / spike),
+        "mse_pca": pca_error(lam, m2),
         "dmse": np.full_like(lam, standard.variance * (m2 + standard.mean_squared)),
         "phase": np.array(["easy", "impossible", "hard"])[np.where(hard, 2, q[0] == 0)],
         "unique": unique,
     }
     return Solution(**{name: shaped(values, checked.shape) for name, values in fields.items()})
+
+
+def pca_error(lam: Floats, power: Floats | float) -> Floats:
+    """For one direction, in which the second moment is `power`."""
+    spike = np.maximum(lam * power**2, 1)
+    return power**2 / spike * (2 - 1 / spike)
 
 
 def _locate(prior: Standard, lam: Floats) -> tuple[Floats, Floats, np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rsnum.arrays import Floats
 from rsnum.priors.prior import PriorLike, as_prior
+from rsnum.priors.standard import Standard
 from rsnum.rank_one.branches import Branches, Selection
 
 
@@ -29,15 +30,23 @@ def thresholds(prior: PriorLike) -> Thresholds:
     (0.8474954617, 0.8363424324, (1.0,))
     """
     prior = as_prior(prior)
-    unit = prior.standard.lambda_unit
-    stability = (0.0 if prior.standard.always_unstable else unit) if prior.is_centred else None
+    if prior.is_vector:
+        from rsnum.rank_k.thresholds import thresholds as of_vector
+
+        return of_vector(prior)
+    return of_standard(prior.standard)
+
+
+def of_standard(prior: Standard) -> Thresholds:
+    unit = prior.lambda_unit
+    stability = None if prior.mean else 0.0 if prior.always_unstable else unit
     if not prior.variance:
         return Thresholds(stability, stability, None, (), (), ())
 
     def lambdas(levels: Floats) -> tuple[float, ...]:
         return tuple((unit * np.exp(levels)).tolist())
 
-    branches = Branches.of(prior.standard)
+    branches = Branches.of(prior)
     jumps, lowest = lambdas(branches.jumps), branches.algorithmic
     changes = np.sort(np.concatenate([branches.jumps, lowest.steps]))
     hard = lowest.at(changes) < Selection(branches.jumps, branches.optimal.branches).at(changes)

@@ -80,10 +80,16 @@ class Channel:
 def channel(prior: PriorLike, gamma: ArrayLike) -> Channel:
     """The scalar channel at one strength γ or an array of them.
 
+    For a prior on ℝᵏ the result is a `VectorChannel`, and γ may be a matrix.
+
     >>> f"{channel('rademacher', 50).mmse:.10e}"
     '2.4042525188e-12'
     """
     prior = as_prior(prior)
+    if prior.is_vector:
+        from rsnum.rank_k.channel import channel as of_vector
+
+        return of_vector(prior, gamma)
     if type(gamma) in (float, int) and 0 < gamma < 1e100:  # type: ignore[operator]
         strength = float(gamma)  # type: ignore[arg-type]
     else:

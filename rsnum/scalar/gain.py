@@ -12,10 +12,12 @@ from typing import cast
 import numpy as np
 
 from rsnum.arrays import Floats
+from rsnum.priors.communities import Communities
 from rsnum.priors.continuous import Continuous
+from rsnum.priors.families import rademacher
 from rsnum.priors.mixture import Mixture
 from rsnum.priors.standard import Standard
-from rsnum.scalar import grid, piecewise, posterior, smooth, thinning
+from rsnum.scalar import grid, piecewise, posterior, simplex, smooth, thinning
 
 _BATCH = 24_000  # posterior weights computed at once; they fit in cache
 _UNDERFLOW = 750
@@ -23,6 +25,8 @@ _UNDERFLOW = 750
 
 def onset(prior: Standard) -> float:
     """A strength below which no component stands out, so that u is close to a polynomial."""
+    if isinstance(prior, Communities):
+        return 0.25 / prior.count
     if not isinstance(prior, Mixture):
         return cast(Continuous, prior).onset
     return 0.5 / ((prior.highest - prior.lowest) ** 2 + 8 * prior.widest)
@@ -34,6 +38,8 @@ def settled(prior: Standard, smallness: float | None = None) -> float:
     For atoms, the mmse is by then below exp(−smallness); by default it underflows in the units
     of X. For other priors it has become a constant over γ.
     """
+    if isinstance(prior, Communities):
+        return 4 * ((smallness or _UNDERFLOW) + 2 * log(prior.count)) / prior.count
     if not isinstance(prior, Mixture):
         return min(prior.ceiling, 1e28)
     if prior.widest:
@@ -89,6 +95,8 @@ def _unblurred(prior: Standard, gamma: Floats) -> Floats:
 
 def _integrals(prior: Standard, gamma: Floats) -> tuple[Floats, Floats]:
     """log mmse where it is below ½; elsewhere G − γ/(1 + γ), which is otherwise left at −1."""
+    if isinstance(prior, Communities):
+        return _of_communities(prior.count, gamma)
     if not isinstance(prior, Mixture):
         rows = [smooth.integrals(cast(Continuous, prior), each) for each in gamma.tolist()]
         mmse, nonlinearity = np.array(rows).T
@@ -100,6 +108,20 @@ def _integrals(prior: Standard, gamma: Floats) -> tuple[Floats, Floats]:
         for level, group in groupby(gamma.tolist(), thinning.level)
     ]
     log_mmse, nonlinearity = np.concatenate(parts, axis=1)
+    return log_mmse, nonlinearity
+
+
+def _of_communities(count: int, gamma: Floats) -> tuple[Floats, Floats]:
+    log_mmse, nonlinearity = np.full((2, len(gamma)), -1.0)
+    far = gamma * count > simplex.PAIRS_FROM
+    for k, strength in enumerate(gamma[~far].tolist()):
+        mmse, overlap = simplex.mmse_and_overlap(count, strength)
+        log_mmse[k] = log(mmse)
+        if mmse > 0.5:
+            nonlinearity[k] = max(overlap - strength / (1 + strength), 0)
+    if far.any():
+        pairs = _of_mixture(Mixture(rademacher()), gamma[far] * count / 2)[0]
+        log_mmse[far] = pairs + log(count / 2)
     return log_mmse, nonlinearity
 
 

@@ -34,14 +34,14 @@ def _built(prior: Mixture, density: float) -> Mixture | None:
     # Far finer cells than this would show the rounding of the atoms.
     if 2 * np.minimum(counts, _KEPT).sum() > len(prior.means) or density > 1e3:
         return None
-    rules = map(_gauss_rule, np.split(prior.means, cuts), np.split(prior.weights, cuts))
+    rules = map(gauss_rule, np.split(prior.means, cuts), np.split(prior.weights, cuts))
     values, weights = (
         list(map(Fraction, np.concatenate(each).tolist())) for each in zip(*rules, strict=True)
     )
     return Mixture(mixture(values, [Fraction(0)] * len(values), weights))
 
 
-def _gauss_rule(atoms: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def gauss_rule(atoms: Floats, weights: Floats) -> tuple[Floats, Floats]:
     middle, half = (atoms[0] + atoms[-1]) / 2, (atoms[-1] - atoms[0]) / 2
     if len(atoms) <= _KEPT or half < 1e-9:
         return atoms, weights

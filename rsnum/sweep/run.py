@@ -35,7 +35,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Run(Task):
-    overlap: float  # |x·X| for the estimate x; for "exact", √⟨(x·X)²⟩
+    overlap: float  # |x·X| for the estimate x; for "exact", √⟨(x·X)²⟩. On ℝᵏ, ‖xᵀX‖/n
     mse: float  # of the estimate of XᵢXⱼ, over the pairs i ≠ j
     theory_overlap: float  # the limits of those two for this method
     theory_mse: float
@@ -78,16 +78,20 @@ def measure(prior: Prior, task: Task) -> tuple[float, float, int, bool]:
 
 
 def scores(estimate: Floats, signal: Floats) -> tuple[float, float]:
-    n, both = len(signal), estimate @ signal
+    n = len(signal)
+    estimate, signal = estimate.reshape(n, -1), signal.reshape(n, -1)
     # In this form a small error is not the difference of large terms.
     miss, total = estimate - signal, estimate + signal
-    every = ((miss @ miss) * (total @ total) + (miss @ total) ** 2) / 2
-    diagonal = np.sum((miss * total) ** 2)
-    return float(abs(both)) / n, max(float(every - diagonal), 0) / (n * (n - 1))
+    every = (np.vdot(miss.T @ miss, total.T @ total) + np.vdot(miss.T @ total, total.T @ miss)) / 2
+    diagonal = np.sum((miss * total).sum(axis=1) ** 2)
+    return float(np.linalg.norm(estimate.T @ signal)) / n, max(float(every - diagonal), 0) / (
+        n * (n - 1)
+    )
 
 
 def exact_scores(correlations: Floats, signal: Floats) -> tuple[float, float]:
-    n, errors = len(signal), np.square(correlations - np.outer(signal, signal))
+    n, signal = len(signal), signal.reshape(len(signal), -1)
+    errors = np.square(correlations - (truth := signal @ signal.T))
     np.fill_diagonal(errors, 0)
-    overlap = max(float(signal @ correlations @ signal), 0) ** 0.5 / n
+    overlap = max(float(np.vdot(correlations, truth)), 0) ** 0.5 / n
     return overlap, float(errors.sum()) / (n * (n - 1))

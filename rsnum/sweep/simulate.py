@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rsnum.arrays import finite_list, single, whole
+from rsnum.arrays import Floats, finite_list, single, whole
 from rsnum.errors import suggest
 from rsnum.finite.amp import STARTS
 from rsnum.finite.enumeration import check_size
@@ -112,18 +112,22 @@ def _check(
 
 
 def _theory(prior: Prior, method: str, start: str, lambdas: list[float]) -> list[list[float]]:
-    found, power = solve(prior, lambdas), prior.second_moment
+    found, powers = solve(prior, lambdas), np.linalg.eigvalsh(np.atleast_2d(prior.second_moment))
+
+    def size(overlaps: Floats) -> Floats:
+        return np.linalg.norm(overlaps.reshape(len(lambdas), -1), axis=1)
+
     if method == "pca":
-        spike = np.maximum(np.array(lambdas) * power**2, 1)
-        overlap, error = power * (1 - 1 / spike), found.mse_pca
+        spikes = np.maximum(np.outer(lambdas, powers**2), 1)
+        overlap, error = size(powers * (1 - 1 / spikes)), found.mse_pca
     elif method == "exact":
-        overlap, error = found.q_star, found.matrix_mmse
+        overlap, error = size(found.q_star), found.matrix_mmse
     elif start == "informed":
-        same = found.q_informed == found.q_star
-        overlap = found.q_informed
-        error = np.where(same, found.matrix_mmse, power**2 - overlap**2)
+        overlap = size(found.q_informed)
+        same = overlap == size(found.q_star)
+        error = np.where(same, found.matrix_mmse, powers @ powers - overlap**2)
     else:
-        overlap, error = found.q_alg, found.mse_alg
+        overlap, error = size(found.q_alg), found.mse_alg
     return np.column_stack([overlap, error, found.matrix_mmse]).tolist()
 
 

@@ -29,6 +29,9 @@ from verify.claims import (
     posterior,
     potential,
     rademacher,
+    rank_k_envelope,
+    rank_k_invariants,
+    rank_k_model,
     series,
     sparse,
     spectral,
@@ -86,6 +89,12 @@ SECTIONS = {
         cavity.CAVITY_MOMENTS,
         cavity.CAVITY_SITE,
         fluctuations.FREE_ENERGY_FLUCTUATIONS,
+    ),
+    "Finite rank": (
+        rank_k_model.RANK_K_FINITE,
+        rank_k_envelope.RANK_K_ENVELOPE,
+        rank_k_invariants.RANK_K_INVARIANTS,
+        rank_k_model.RANK_K_LIMIT,
     ),
     "Block model": (
         block_parameters.SBM_PARAMETERS,

@@ -7,7 +7,7 @@ from rsnum import Prior
 from verify.engine.claim import Listed, at_gamma, at_lam
 from verify.oracle.dense import Dense
 from verify.report.records import Input
-from verify.scales import gaps
+from verify.scales import gaps, lambda_unit
 
 SPARSE = "sparse_rademacher(0.05)"
 SKEWED = "two_point(0.2)"
@@ -16,6 +16,7 @@ MIXTURE = "gaussian_mixture(means=[-1,2],variances=[0.25,1],weights=[0.7,0.3])"
 LOPSIDED = "discrete(values=[-1,0.5,2],weights=[0.3,0.5,0.2])"
 SIX_ATOMS = "discrete(values=[-3,-1,0,0.5,2,7],weights=[0.1,0.2,0.3,0.25,0.14,0.01])"
 FAR_MEAN = "discrete(values=[999999,1000001])"
+TRIANGLE = "discrete(values=[[1,0],[-0.5,1],[0.25,-1]],weights=[0.5,0.3,0.2])"
 
 # A sparse prior just above its jump, where the maximiser is not the nearest fixed point.
 IN_HARD_PHASE = at_lam(SPARSE, 0.9)
@@ -38,7 +39,7 @@ def _range_of_gammas(prior: Prior) -> list[Input]:
 
 def _around_transitions(prior: Prior) -> list[Input]:
     found = rsnum.thresholds(prior)
-    unit = 1 / (prior.variance * prior.second_moment or 1)
+    unit = lambda_unit(prior)
     beside = [jump * (1 + side * 1e-8) for jump in found.jumps for side in (-1, 1)]
     inside = [(start + end) / 2 for start, end in found.hard_intervals]
     return at_lam(prior.spec, 0, 0.5 * unit, 1.0001 * unit, 20 * unit, *beside, *inside)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.claims.small import SIZES, SMALL_MODELS, averaged, equal, few_atoms, moment, reach
+from verify.claims.small import SIZES, SMALL_MODELS, averaged, equal, few_atoms, pair_moment, reach
 from verify.engine.claim import Case, Claim, Findings, Listed, at_lam, check, no_prior, wrong
 from verify.engine.compare import at_least, identical
 from verify.oracle import small_graphs, small_matrix
@@ -46,7 +46,7 @@ def slope_summed(case: Case, share: Share = _of_pairs) -> Findings:
     """The derivative of Fₙ against the MMSE; and the derivative grows with λ."""
     for size in SIZES:
         slopes = [small_matrix.settled(partial(_slope, case, size, k)) for k in (0.25, 0.5, 1)]
-        gain = case.lam * (moment(case.prior, 2) ** 2 - averaged(case, size, Joint.mmse))
+        gain = case.lam * (pair_moment(case.prior) - averaged(case, size, Joint.mmse))
         yield equal(f"λF′ at n = {size}", slopes[-1], share(size) * gain / 4)
         yield at_least("the growth of λF′", np.diff(slopes).min(), 0, slack=1e-12)
 
@@ -82,7 +82,7 @@ def _sides(law: Joint) -> list[float]:
 
 def _compared(case: Case, size: int, sides: list[float], diagonal: int) -> Measurement:
     square, error, own = sides
-    stated = _of_pairs(size) * (moment(case.prior, 2) ** 2 - error) + diagonal * own / size
+    stated = _of_pairs(size) * (pair_moment(case.prior) - error) + diagonal * own / size
     return equal(f"E⟨(x·X)²⟩ at n = {size}", square, stated, reach(case.prior) ** 4)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sympy import sqrt
 
 import rsnum
-from verify.claims.small import SIZES, SMALL_MODELS, averaged, equal, few_atoms, moment, reach
+from verify.claims.small import SIZES, SMALL_MODELS, averaged, equal, few_atoms, pair_moment, reach
 from verify.engine.claim import Case, Claim, Findings, check, wrong
 from verify.engine.compare import identical
 from verify.oracle import small_matrix
@@ -93,7 +93,7 @@ def information_summed(case: Case, others: Count = lambda n: n - 1) -> Findings:
             weights, measure, logs = small_matrix.log_partitions(case.prior, case.lam, size, order)
             return float(weights @ logs @ measure) / size
 
-        total = case.lam * others(size) * moment(case.prior, 2) ** 2 / (4 * size)
+        total = case.lam * others(size) * pair_moment(case.prior) / (4 * size)
         found = averaged(case, size, lambda law: law.information())
         yield equal(f"I at n = {size}", found, total - small_matrix.settled(free_energy))
 

@@ -22,7 +22,13 @@ def few_atoms(prior: Prior) -> bool:
 
 def reach(prior: Prior) -> float:
     """K = sup |X|."""
-    return float(np.abs(prior.means).max())
+    return float(np.linalg.norm(prior.means.reshape(len(prior.weights), -1), axis=1).max())
+
+
+def pair_moment(prior: Prior) -> float:
+    """m₂², or on ℝᵏ the squared norm of Σ."""
+    values = prior.means.reshape(len(prior.weights), -1)
+    return float(np.sum(np.square(values.T * prior.weights @ values)))
 
 
 def moment(prior: Prior, order: int) -> float:

@@ -6,18 +6,19 @@ import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from math import prod
 from typing import NamedTuple
 
 import rsnum
 from rsnum import Prior
 from rsnum.arrays import non_negative
 from rsnum.errors import suggest
-from verify.conformance.quantities import ARGUMENTS
+from verify.conformance.quantities import ARGUMENTS, MATRICES
 
 VERSION = 1
 TIERS = ("core", "hard", "extreme")
 STORE = files(__package__) / f"cases-{VERSION}.csv"
-_LONGEST_LABEL = 150
+_LONGEST_LABEL, _MOST_LISTED = 150, 4096
 
 
 class Case(NamedTuple):
@@ -62,6 +63,8 @@ def parse_id(text: str, priors: Sequence[str], tier: str) -> Case:
     if quantity not in ARGUMENTS:
         raise ValueError(f"case {text!r}: unknown quantity; {suggest(quantity, ARGUMENTS)}")
     spec = rsnum.prior(next((spec for spec in priors if label(spec) == name), name)).spec
+    if quantity in MATRICES and rsnum.prior(spec).is_vector:
+        raise ValueError(f"case {text!r}: on ℝᵏ that is a matrix; q_norm_sq is compared instead")
     names = ARGUMENTS[quantity]
     try:
         pairs = zip(names, parts, strict=True)
@@ -93,16 +96,28 @@ def stored() -> tuple[Case, ...]:
 def described(spec: str) -> dict[str, object]:
     """A prior as a program is told it."""
     prior = rsnum.prior(spec)
-    params = {} if prior.is_mixture else {"params": prior.params}
+    params = {} if _is_listed(prior) else {"params": prior.params}
     return {"spec": prior.spec, "name": prior.name, **_arrays(prior), **params}
 
 
 def _arrays(prior: Prior) -> dict[str, list[float] | None]:
     fields = ("means", "variances", "weights")
-    return {name: getattr(prior, name).tolist() if prior.is_mixture else None for name in fields}
+    return {name: getattr(prior, name).tolist() if _is_listed(prior) else None for name in fields}
+
+
+def _is_listed(prior: Prior) -> bool:
+    """Whether its components go into each request. Those of a long product would not fit."""
+    return prior.is_mixture and prod(len(f.weights) for f in prior.factors) <= _MOST_LISTED
 
 
 def same_law(first: Prior, second: Prior) -> bool:
+    if first.is_vector or second.is_vector:
+        return label(first.spec) == label(second.spec) or (
+            _is_listed(first)
+            and _is_listed(second)
+            and first.is_vector == second.is_vector
+            and _arrays(first) == _arrays(second)
+        )
     if first.is_mixture and second.is_mixture:
         return _arrays(first) == _arrays(second)
     return first.law == second.law or label(first.spec) == label(second.spec)

@@ -36,7 +36,8 @@ def confirm(all_verdicts: Sequence[Verdicts], seed: int) -> None:
         except Undecided:
             continue
         miss = min(abs(float(value) - verdicts.expected[k]) for value in values)
-        if miss <= 1e-9 * verdicts.scale[k] + verdicts.blur[k]:
+        tolerance = 1e-8 if verdicts.series.prior.is_vector else 1e-9
+        if miss <= tolerance * verdicts.scale[k] + verdicts.blur[k]:
             verdicts.judges[k] = CONFIRMED
         else:
             verdicts.status[k] = Status.ERROR.value

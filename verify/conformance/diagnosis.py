@@ -1,6 +1,7 @@
 """Name the causes of an implementation's failures, where the evidence supports them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -43,8 +44,12 @@ EXPLANATIONS = {
 def diagnose(all_verdicts: Sequence[Verdicts], truth: Truth) -> tuple[Diagnosis, ...]:
     found: dict[str, list[str]] = {}
     sound_below = _sound_below(all_verdicts)
-    for quantity in ARGUMENTS:
-        group = [each for each in all_verdicts if each.series.quantity == quantity]
+    for quantity, on_vectors in product(ARGUMENTS, (False, True)):
+        group = [
+            each
+            for each in all_verdicts
+            if (each.series.quantity, each.series.prior.is_vector) == (quantity, on_vectors)
+        ]
         if any((each.failed & ~np.isfinite(each.series.found)).any() for each in group):
             found.setdefault("not-finite", []).append(quantity)
         if any((each.failed & each.numeric).any() for each in group):
@@ -52,7 +57,9 @@ def diagnose(all_verdicts: Sequence[Verdicts], truth: Truth) -> tuple[Diagnosis,
                 for cause, detail in _causes(Evidence(group, truth, sound_below)):
                     found.setdefault(cause, []).append(quantity + detail)
     return tuple(
-        Diagnosis(cause=cause, quantities=tuple(names), explanation=EXPLANATIONS[cause])
+        Diagnosis(
+            cause=cause, quantities=tuple(dict.fromkeys(names)), explanation=EXPLANATIONS[cause]
+        )
         for cause, names in found.items()
     )
 

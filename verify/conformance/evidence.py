@@ -42,6 +42,7 @@ class Evidence:
         self.error = self._join(lambda v: v.error) / self.scale
         self.prior = np.repeat(np.arange(len(self.parts)), [len(at) for _, at in self.parts])
         self.priors = [verdicts.series.prior for verdicts, _ in self.parts]
+        self.is_scalar = not any(prior.is_vector for prior in self.priors)
         self.sound_below = self.per_prior([sound_below.get(p.spec, np.inf) for p in self.priors])
         self._predictions: dict[Model, Floats] = {}
 
@@ -81,13 +82,14 @@ class Evidence:
         """A bound that the quantity keeps for any prior of these moments."""
         bounds = []
         for prior, x, _ in self._each():
-            m2 = prior.second_moment
+            m2: float = prior.second_moment
             known: dict[str, Floats | float] = {
                 "scalar_information": np.log1p(x * prior.variance) / 2,
                 "free_energy": x * m2 / 2,
                 "mutual_information": x * m2**2 / 4,
                 "potential": x * m2**2 / 4,
                 "matrix_mmse": m2**2,
+                "q_norm_sq": m2**2,
                 "lambda_c": (m2 or 1) ** -2,
             }
             bounds.append(np.broadcast_to(known.get(self.quantity, m2), x.shape))

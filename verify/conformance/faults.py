@@ -10,6 +10,7 @@ import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
 from verify.conformance.quantities import IN_NATS, OF_GAMMA, OF_LAM, Truth
+from verify.scales import largest
 
 
 class Model(NamedTuple):
@@ -39,10 +40,10 @@ _BRANCHES = {"uninformed-branch": "q_alg", "informed-branch": "q_informed"}
 _ONE_FOR_M2, _RESCALED = "unit-variance-assumed:1 for m₂", "unit-variance-assumed:rescaled"
 
 
-def formulas(quantity: str, power: float) -> list[str]:
-    found = ["", *([_ONE_FOR_M2, _RESCALED] if power == 1 else [])]
+def formulas(quantity: str, power: float, scalar: bool) -> list[str]:
+    found = ["", *([_ONE_FOR_M2, _RESCALED] if power == 1 and scalar else [])]
     found += list(_BRANCHES)[quantity == "q_alg" :] if quantity in (*OF_LAM, "lambda_c") else []
-    return found + ["vector-mmse"] * (quantity == "matrix_mmse")
+    return found + ["vector-mmse"] * (quantity == "matrix_mmse" and scalar)
 
 
 def predict(
@@ -53,7 +54,7 @@ def predict(
         return predict(1, formula, quantity, prior, x, q, truth) ** (1 / power)
     with np.errstate(divide="ignore", over="ignore"):
         x = x**power
-    usable = x * max(prior.second_moment, 1) ** 2 < 1e30
+    usable = x * max(largest(prior.second_moment), 1) ** 2 < 1e30
     x = np.where(usable, x, 0)
     if formula == _RESCALED and prior.second_moment:
         prior = rsnum.prior("scaled", prior=prior, c=prior.second_moment**-0.5)
@@ -77,10 +78,13 @@ def predict(
 
 def at_overlap(quantity: str, prior: Prior, lam: Floats, q: Floats, truth: Truth) -> Floats:
     """A quantity of the solution, taken at the fixed point q."""
-    at = truth.channel(prior, lam * q)
+    at = truth.channel(prior, (lam * q.T).T)
+    entries = tuple(range(1, q.ndim))
     if quantity == "mutual_information":
-        return at.scalar_information + lam * at.mmse**2 / 4
-    return at.mmse * (prior.second_moment + q) if quantity == "matrix_mmse" else q
+        return at.scalar_information + lam * np.sum(at.mmse**2, entries) / 4
+    if quantity == "matrix_mmse":
+        return np.sum(at.mmse * (prior.second_moment + q), entries)
+    return np.sum(q * q, entries) if quantity == "q_norm_sq" else q
 
 
 def _with_unit_moment(quantity: str, m2: float, x: Floats) -> Floats | float:

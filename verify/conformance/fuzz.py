@@ -10,11 +10,12 @@ from rsnum import Prior
 from verify import strategies
 from verify.conformance.cases import Case
 from verify.conformance.judge import Verdicts
-from verify.conformance.quantities import OF_GAMMA
+from verify.conformance.quantities import OF_GAMMA, asked_of
 from verify.engine.claim import Generated
 from verify.engine.search import search
 from verify.report.check_records import CaseResult, CheckSettings
 from verify.report.records import Input, Status
+from verify.scales import largest
 
 _SHRINK_CASES, _SHRINK_SECONDS = 60, 60
 
@@ -62,13 +63,13 @@ def fuzz(
 
 
 def _cases(given: Input, prior: Prior, names: Sequence[str]) -> list[Case]:
-    lam, q = given.lam or 0.0, float(f"{prior.second_moment / 2:.3g}")
+    lam, q = given.lam or 0.0, float(f"{largest(prior.second_moment) / 2:.3g}")
     arguments = {"potential": (lam, q), "lambda_c": (0.0, 0.0)}
     arguments |= dict.fromkeys(OF_GAMMA, (float(f"{lam * q:.3g}"), 0.0))
     return [
         Case(name, prior.spec, *arguments.get(name, (lam, 0.0)), "fuzz")
-        for name in names
-        if name != "lambda_c" or (prior.is_centred and prior.variance)
+        for name in asked_of(prior, names)
+        if name != "lambda_c" or (prior.is_centred and largest(prior.variance))
     ]
 
 

@@ -14,6 +14,7 @@ from verify.conformance.quantities import OF_LAM, Truth
 from verify.conformance.series import Series
 from verify.report.check_records import CaseResult
 from verify.report.records import Status
+from verify.scales import dummy_error
 
 FEWEST_DIGITS = 3
 _INPUT_ERROR = 2e-13  # of any strength; it spans a tie, and the rounding of the prior
@@ -95,6 +96,7 @@ def judge(series: Series, digits: int, truth: Truth) -> Verdicts:
         vague = (2 * slack >= scale * 10.0 ** (1 - FEWEST_DIGITS) * (1 - 1e-9)) | (
             series.printed_digits < FEWEST_DIGITS
         )
+    doubt = truth.error(quantity, prior, x, q)
     messages: dict[int, str] = {}
 
     def overrule(where: np.ndarray, verdict: Status, message: str) -> None:
@@ -103,13 +105,16 @@ def judge(series: Series, digits: int, truth: Truth) -> Verdicts:
 
     few = f"given to fewer than {FEWEST_DIGITS} digits of what the data can change"
     overrule(vague & (status == Status.PASS), Status.UNDECIDED, few)
+    # Within rsnum's own error, a value can be neither blamed nor trusted.
+    unsure = (error - doubt <= allowed) & (error + doubt > allowed)
+    overrule(unsure, Status.UNDECIDED, "rsnum's own error is too large to decide at these digits")
     overrule(~np.isfinite(found), Status.FAIL, "not a finite number")
     overrule(~np.isfinite(expected), Status.UNDECIDED, "λ_c needs a centred prior with a variance")
     for k, refusal in series.refusals.items():
         status[k], messages[k] = refusal.status.value, refusal.message
     judges = ["the oracle" if known else "rsnum" for known in fixed.tolist()]
     return Verdicts(
-        series, expected, scale, error, allowed, slack + width, status, messages, judges
+        series, expected, scale, error, allowed, slack + width + doubt, status, messages, judges
     )
 
 
@@ -117,19 +122,23 @@ def _distance(series: Series, found: Floats, middle: Floats, truth: Truth) -> tu
     """From each value to those that the quantity takes over its input's range; and their spread."""
     quantity, prior, q = series.quantity, series.prior, series.q
     low, high = series.x_range or (series.x, series.x)
-    low, high = low * (1 - _INPUT_ERROR), high * (1 + _INPUT_ERROR)
+    if not prior.is_vector:  # whose error already spans a tie
+        low, high = low * (1 - _INPUT_ERROR), high * (1 + _INPUT_ERROR)
     overlaps = (
         [np.maximum(q - series.q_error, 0), q + series.q_error] if np.any(series.q_error) else [q]
     )
     ends = [middle, *(truth(quantity, prior, x, each) for x in (low, high) for each in overlaps)]
     least, most = np.min(ends, axis=0), np.max(ends, axis=0)
     distance = np.maximum(np.maximum(least - found, found - most), 0)
-    if quantity in OF_LAM and quantity != "mutual_information":
+    # On ℝᵏ the thresholds take long to find, and matter only where the range holds a steep rise.
+    steep = not prior.is_vector or (most - least > 1e-2 * dummy_error(prior)).any()
+    if quantity in OF_LAM and quantity != "mutual_information" and steep:
         # On a jump either side is right, but nothing between them.
         thresholds = rsnum.thresholds(prior)
+        margin = 2 * getattr(thresholds, "error", _INPUT_ERROR)
         for jump in thresholds.alg_jumps if quantity == "q_alg" else thresholds.jumps:
             if (across := (low <= jump) & (jump <= high)).any():
-                beside = jump * (1 + 2 * _INPUT_ERROR * np.array([-1, 1]))
+                beside = jump * (1 + margin * np.array([-1, 1]))
                 start, end = np.sort(truth(quantity, prior, beside, beside))
                 inside = np.minimum(found - start, end - found)
                 outside = np.maximum(

@@ -85,8 +85,9 @@ def figures(all_verdicts: Sequence[Verdicts], truth: Truth) -> Iterator[Figure]:
         shown = series.x[verdicts.numeric]
         low, high = shown.min(), shown.max()
         low, high = (low, high) if low < high else (low / 2, 2 * high or 1)
+        count = 40 if series.prior.is_vector else 300
         grid = np.union1d(
-            (np.geomspace if 0 < 20 * low < high else np.linspace)(low, high, 300),
+            (np.geomspace if 0 < 20 * low < high else np.linspace)(low, high, count),
             np.append(columns["right_x"], columns["wrong_x"]),
         )
         columns |= {"x": grid, "truth": truth(quantity, series.prior, grid, grid)}

@@ -9,7 +9,7 @@ from rsnum import Prior
 from verify.conformance import quantities
 from verify.conformance.cases import Case, same_law, stored
 from verify.conformance.quantities import OF_GAMMA, OF_LAM, Truth
-from verify.scales import extent, gaps
+from verify.scales import extent, gaps, lambda_unit, largest
 
 
 def for_priors(specs: Sequence[str]) -> list[Case]:
@@ -28,20 +28,22 @@ def for_priors(specs: Sequence[str]) -> list[Case]:
 
 def place(prior: Prior) -> list[Case]:
     found = rsnum.thresholds(prior)
-    ordinary = prior.is_centred and abs(prior.variance - 1) < 1e-9 and not found.jumps
+    ordinary = prior.is_centred and abs(largest(prior.variance) - 1) < 1e-9 and not found.jumps
     usual = "core" if ordinary else "hard"
     cases = [
         Case(quantity, prior.spec, x, tier=tier or usual)
         for names, strengths in ((OF_GAMMA, _gammas(prior)), (OF_LAM, _lambdas(prior, found)))
         for x, tier in dict(strengths).items()
-        for quantity in names
+        for quantity in quantities.asked_of(prior, names)
+        # On ℝᵏ the accuracy is not relative, so the tails cannot be judged.
+        if not (prior.is_vector and tier == "extreme")
     ]
-    unit, total = 1 / (prior.variance * prior.second_moment or 1), prior.second_moment or 1
+    unit, total = lambda_unit(prior), largest(prior.second_moment) or 1
     for lam, share in ((0.8, 0.25), (2.5, 0.9)):
         cases.append(
             Case("potential", prior.spec, _short(lam * unit), _short(share * total), usual)
         )
-    if prior.is_centred and prior.variance:
+    if prior.is_centred and largest(prior.variance):
         cases.append(Case("lambda_c", prior.spec, tier=usual))
     truth = Truth()
     return [case for case in cases if _fits_a_double(case, prior, truth)]
@@ -52,6 +54,9 @@ def _short(value: float, digits: int = 3) -> float:
 
 
 def _gammas(prior: Prior) -> Iterator[tuple[float, str]]:
+    if prior.is_vector:
+        yield from ((_short(x / (largest(prior.variance) or 1), 2), "") for x in (0.1, 1, 4))
+        return
     variance, steps, size = prior.variance or 1, gaps(prior), extent(prior) or 1
     yield _short(1e-10 / variance), "extreme"
     yield _short(300 / steps.min() ** 2 if len(steps) else 1e6 / variance), "extreme"
@@ -61,10 +66,10 @@ def _gammas(prior: Prior) -> Iterator[tuple[float, str]]:
 
 
 def _lambdas(prior: Prior, found: rsnum.Thresholds) -> Iterator[tuple[float, str]]:
-    unit = 1 / (prior.variance * prior.second_moment or 1)
+    unit = lambda_unit(prior)
     for jump in found.jumps:
         yield from ((_short(jump * (1 + side * 1e-8), 11), "extreme") for side in (-1, 1))
-    if prior.is_centred and prior.variance:
+    if prior.is_centred and largest(prior.variance):
         yield _short(unit * (1 + 1e-5), 8), "extreme"
     yield from ((_short(factor * unit), "") for factor in (0.5, 1.6, 4, 12))
     if prior.is_centred:
@@ -72,22 +77,20 @@ def _lambdas(prior: Prior, found: rsnum.Thresholds) -> Iterator[tuple[float, str
     for jump in found.jumps:
         # On each side, both branches still exist: only the potential tells which is right.
         start = found.lambda_spinodal or jump
-        end = (
-            next(end for _, end in found.hard_intervals if end >= jump)
-            if found.hard_intervals
-            else jump
-        )
+        end = next((end for _, end in found.hard_intervals if end >= jump), jump)
         for other in (start, end):
             for offset in (
                 (other - jump) / 2,
                 np.clip((other - jump) / 4, -1e-3 * jump, 1e-3 * jump),
             ):
-                if abs(offset) > 1e-5 * jump:
+                if abs(offset) > max(1e-5, 3 * getattr(found, "error", 0)) * jump:
                     yield _short(jump + offset, 2 - int(np.log10(abs(offset) / jump) - 1)), "hard"
 
 
 def _fits_a_double(case: Case, prior: Prior, truth: Truth) -> bool:
     """Beside a large mean, a double may have no digits left for what the data change."""
+    if prior.is_vector:  # the judge allows for rsnum's error there
+        return True
     x, q = np.array([case.x]), np.array([case.q])
     try:
         value = truth(case.quantity, prior, x, q)

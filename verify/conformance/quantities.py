@@ -1,5 +1,6 @@
 """The quantities that an implementation may offer, their true values, and their scales."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
 from rsnum.scalar.channel import QUANTITIES
+from verify.scales import dummy_error
 
 OF_GAMMA = QUANTITIES
-OF_LAM = ("q_star", "q_alg", "mutual_information", "matrix_mmse")
+OF_LAM = ("q_star", "q_alg", "mutual_information", "matrix_mmse", "q_norm_sq")
 # The arguments after the prior. The first is the strength, called x wherever either is meant.
 ARGUMENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(OF_GAMMA, ("gamma",)),
@@ -20,6 +22,12 @@ ARGUMENTS: dict[str, tuple[str, ...]] = {
 }
 IN_NATS = ("scalar_information", "free_energy", "mutual_information", "potential")
 OVERLAPS = ("overlap", "q_star", "q_alg")
+MATRICES = (*OVERLAPS, "mmse")  # for a prior on ℝᵏ, for which they are not compared
+
+
+def asked_of(prior: Prior, names: Iterable[str]) -> list[str]:
+    """A program is asked q_norm_sq only where q_star is not a number."""
+    return [name for name in names if name not in (MATRICES if prior.is_vector else ["q_norm_sq"])]
 
 
 class Truth:
@@ -49,16 +57,29 @@ class Truth:
             return rsnum.potential(prior, x, q)
         return np.full(len(x), rsnum.thresholds(prior).lambda_c, dtype=float)
 
+    def error(self, quantity: str, prior: Prior, x: Floats, q: Floats) -> Any:
+        """rsnum's own, for a prior on ℝᵏ; in rank one it is beyond the digits that can be asked."""
+        if not prior.is_vector:
+            return 0.0
+        if quantity == "lambda_c":
+            found: Any = rsnum.thresholds(prior)
+            return found.error * (found.lambda_c or 0)
+        if quantity in OF_LAM:
+            return self._shared(rsnum.solve, prior, x).error
+        return self._shared(rsnum.channel, prior, x * q if quantity == "potential" else x).error
+
 
 def without_data(quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats | float:
     """The part of a value that needs no observation, and so must not count as accuracy."""
-    mean_squared = prior.mean**2
+    mean_squared = np.sum(np.square(prior.mean))
+    if quantity == "q_norm_sq":
+        return mean_squared**2
     if quantity in OVERLAPS:
         return mean_squared
     if quantity == "free_energy":
         return x * mean_squared / 2
     if quantity == "potential":
-        return x * q * (mean_squared / 2 - q / 4)
+        return x * q * (mean_squared / 2 - prior.dimension * q / 4)
     return 0.0
 
 
@@ -70,17 +91,17 @@ def scale(quantity: str, prior: Prior, x: Floats, q: Floats, value: Floats) -> F
     elif quantity == "lambda_c":
         size = np.abs(value)
     else:
-        spread = prior.second_moment + prior.mean**2 if quantity == "matrix_mmse" else 1
-        size = np.full(len(value), prior.variance * spread)
+        squared = quantity in ("matrix_mmse", "q_norm_sq")
+        size = np.full(len(value), dummy_error(prior) if squared else prior.variance)
     # A point mass leaves the data nothing to change.
-    return size if prior.variance else np.maximum(np.abs(value), 1)
+    return size if np.any(prior.variance) else np.maximum(np.abs(value), 1)
 
 
 def own_scale(quantity: str, prior: Prior, x: Floats, q: Floats, value: Floats) -> Floats:
     """The scale of the extreme tier: the value itself, unless that is 0."""
     size = np.abs(value - without_data(quantity, prior, x, q))
     return np.where(
-        (size > 1e-290) & (prior.variance > 0), size, scale(quantity, prior, x, q, value)
+        (size > 1e-290) & np.any(prior.variance), size, scale(quantity, prior, x, q, value)
     )
 
 

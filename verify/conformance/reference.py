@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
+import numpy as np
 from mpmath import mp
 
 import rsnum
 from verify.conformance.cases import Case
 from verify.conformance.quantities import OF_GAMMA
-from verify.oracle import Real, channel
+from verify.oracle import Real, Undecided, channel, vector
 from verify.oracle.law import summary
 from verify.oracle.solution import Point, critical_lambda, stable_points
 
@@ -21,9 +22,28 @@ def _points(spec: str, lam: float) -> list[Point]:
     return stable_points(prior, lam, (found.q_alg, found.q_star, found.q_informed))
 
 
+def _on_vectors(case: Case, prior: rsnum.Prior) -> float:
+    """At rsnum's q*, which confirms the fixed point and its values but not the search."""
+    if case.quantity == "lambda_c" or not prior.is_mixture or prior.dimension > 3:
+        raise Undecided("the oracle has no such value on ℝᵏ")
+    identity, power = np.eye(prior.dimension), vector.second_moment(prior)
+    if case.quantity == "potential":
+        return vector.potential(prior, case.x, case.q * identity)
+    if case.quantity in OF_GAMMA:
+        gain = vector.channel(prior, case.x * identity).free_energy
+        return gain if case.quantity == "free_energy" else case.x * np.trace(power) / 2 - gain
+    q = rsnum.solve(prior, case.x).q_star
+    if case.quantity == "mutual_information":
+        return case.x * np.sum(power**2) / 4 - vector.potential(prior, case.x, q)
+    square = np.sum(vector.channel(prior, case.x * q).overlap ** 2)
+    return square if case.quantity == "q_norm_sq" else np.sum(power**2) - square
+
+
 def values(case: Case) -> list[Real]:
     """The right value; on a jump, that of each side."""
     prior = rsnum.prior(case.prior)
+    if prior.is_vector:
+        return [_on_vectors(case, prior)]
     with mp.workdps(40):
         if case.quantity in OF_GAMMA:
             return [getattr(channel.values(prior, case.x, _DIGITS), case.quantity)]
@@ -40,6 +60,7 @@ def values(case: Case) -> list[Real]:
         return [
             {
                 "q_star": point.q,
+                "q_norm_sq": point.q**2,
                 "mutual_information": least,
                 "matrix_mmse": point.vector_mmse * (exact.second_moment + point.q),
             }[case.quantity]

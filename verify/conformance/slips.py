@@ -39,7 +39,7 @@ def _earned(seen: Evidence, model: Model, without: Model, needed: int) -> bool:
 def _models(seen: Evidence) -> Iterator[tuple[Model, int]]:
     """Each model, with the number of values that it must predict: more, if it was fitted."""
     for power in faults.POWERS:
-        for formula in faults.formulas(seen.quantity, power):
+        for formula in faults.formulas(seen.quantity, power, seen.is_scalar):
             yield from ((Model(power, formula, factor), 1) for factor in (1, -1, faults.BITS))
             base = seen.predicted(Model(power, formula))
             if (telling := np.abs(base) > 1e-2 * seen.scale).any():
@@ -48,7 +48,8 @@ def _models(seen: Evidence) -> Iterator[tuple[Model, int]]:
                     yield Model(power, formula, factor), 3
     if seen.quantity != "lambda_c":
         yield from ((Model(stretch=stretch), 2) for stretch in _STRETCHES)
-        yield Model(stretch=_fitted_stretch(seen)), 3
+        if seen.is_scalar:  # on ℝᵏ each trial costs a whole curve
+            yield Model(stretch=_fitted_stretch(seen)), 3
 
 
 def _fitted_stretch(seen: Evidence) -> float:

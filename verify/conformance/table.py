@@ -15,9 +15,10 @@ from verify.conformance import printed, sheet
 from verify.conformance.cases import label, number, same_law
 from verify.conformance.conventions import Conventions
 from verify.conformance.printed import Printed
-from verify.conformance.quantities import ARGUMENTS
+from verify.conformance.quantities import ARGUMENTS, MATRICES, asked_of
 from verify.conformance.series import Refusal, Series
 from verify.report.records import Status
+from verify.scales import largest
 
 MAX_VALUES = 1_000_000
 MAX_PRIORS = 10_000
@@ -39,6 +40,9 @@ class _Table:
         self.rows, self.conventions, self.digits = source.rows, conventions, digits
         self.notes: list[str] = []
         self.text = self._named_columns(source)
+        for name in filter(self.text.__contains__, MATRICES):
+            if any(cell.lstrip().startswith("[") for cell in self.text[name]):
+                del self.text[name]  # and so named below, with the other columns not used
         self.offered = self._offered(source.headers)
         used = {name for quantity in self.offered for name in ARGUMENTS[quantity]}
         numeric = {name: self.text[name] for name in self.text if name in {*used, *self.offered}}
@@ -140,7 +144,15 @@ class _Table:
             meant = ~values.blank | posed
             meant = self.names == quantity if self.long else meant
             for prior, members in groups:
-                if len(at := members[meant[members]]):
+                at = members[meant[members]]
+                if not asked_of(prior, [quantity]):
+                    at = at[~values.blank[at]]
+                    if len(at) and prior.is_vector:
+                        raise ValueError(
+                            f"row {self.rows[at[0]]}: for a prior on ℝᵏ, {quantity} is a matrix "
+                            "and is not compared; give q_norm_sq or matrix_mmse"
+                        )
+                if len(at):
                     found.append(self._one(quantity, prior, at, tier, errors))
         return found
 
@@ -162,7 +174,7 @@ class _Table:
         zeros, rows = np.zeros(len(at)), [self.rows[k] for k in at.tolist()]
         given = [self.columns[name].values[at] for name in ARGUMENTS[quantity]]
         x, q = (ours.our_strength(given[0]) if given else zeros), (given[1] if given[1:] else zeros)
-        limit = LARGEST**0.25 / max(prior.second_moment, 1) ** 2
+        limit = LARGEST**0.25 / max(largest(prior.second_moment), 1) ** 2
         for name, column in zip(ARGUMENTS[quantity], (x, q), strict=False):
             if len(bad := np.flatnonzero(~((column >= 0) & (column <= limit)))):
                 cell = self.text[name][at[bad[0]]].strip()

@@ -22,6 +22,8 @@ def explaining(seen: Evidence, left: np.ndarray) -> Iterator[str]:
         if settled.any() and _in_the_middle(seen)[settled].all():
             yield "missed-branch"
         left = left & ~settled
+    if not seen.is_scalar:
+        return
     for cause, test in (
         ("unit-variance-assumed", _unit_variance),
         ("cancellation", _cancellation),
@@ -58,7 +60,7 @@ def _unit_variance(seen: Evidence, left: np.ndarray) -> np.ndarray:
 
 def _cancellation(seen: Evidence, left: np.ndarray) -> np.ndarray:
     total = seen.per_prior([prior.second_moment for prior in seen.priors])
-    terms = total**2 if seen.quantity == "matrix_mmse" else total
+    terms = total**2 if seen.quantity in ("matrix_mmse", "q_norm_sq") else total
     terms = 1 + seen.gamma * total if seen.quantity in IN_NATS else terms
     miss = np.abs(seen.found - seen.expected) / terms
     # A lost tail is as small, but leaves a value far below the last bit of the terms.

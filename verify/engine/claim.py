@@ -121,6 +121,7 @@ class Claim:
     checks: tuple[Check, ...]
     applies: Callable[[Prior], bool] = any_prior  # to a user's prior
     printed: str = ""  # for a misprint, the LaTeX of what the paper has
+    on_vectors: bool = False  # whether its priors lie on ℝᵏ
 
 
 def wrong(description: str, on: Sequence[Input] = (), **changes: Any) -> Control:

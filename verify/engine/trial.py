@@ -94,7 +94,9 @@ def run_check(claim: Claim, check: Check, settings: Settings) -> CheckResult:
     """Never raises: a crash anywhere in the check is its result."""
     try:
         own = rsnum.prior(settings.prior) if settings.prior else None
-        if own and not (claim.applies(own) and check.applies(own)):
+        if own and not (
+            own.is_vector == claim.on_vectors and claim.applies(own) and check.applies(own)
+        ):
             return unfinished(check, Status.SKIP, "It does not apply to this prior.")
         return _Trial(claim, check, settings, own).run()
     except Undecided as reason:  # while the cases were being placed
@@ -166,7 +168,7 @@ class _Trial:
                 self.outcomes[given] = judge(self.check, given, self.settings, prior)
 
     def _generate(self, inputs: Generated) -> Input | None:
-        self.several = 0 if inputs.axis == "lam" else None
+        self.several = 0 if inputs.axis == "lam" and not self.claim.on_vectors else None
 
         def passes(given: Input, prior: Prior) -> bool:
             outcome = self.outcomes[given] = judge(self.check, given, self.settings, prior)

@@ -68,7 +68,7 @@ class Joint:
         return -self.weights @ np.log(self.weights) - self.entropy(self.n) / self.n
 
     def mmse(self) -> Any:
-        products = self.states[:, 0] * self.states[:, 1]
+        products = np.atleast_3d(self.states)[:, :2].prod(axis=1).sum(axis=1)
         misses = products[:, None] - products @ self.posterior
         return self.prior @ (self.likelihood * misses**2) @ self.measure
 

@@ -20,7 +20,8 @@ _MAX_TABLE, _MAX_ORDER, _MAX_SIGNAL = 2**24, 300, 3
 
 
 def _products(states: Floats) -> Floats:
-    return np.array([first * second for first, second in combinations(states.T, 2)])
+    sites = np.atleast_3d(states).swapaxes(0, 1)
+    return np.array([(first * second).sum(axis=1) for first, second in combinations(sites, 2)])
 
 
 def _rule(order: int, signals: Any) -> tuple[Floats, Floats]:
@@ -73,8 +74,10 @@ def bayes(prior: Prior, lam: float, matrix: Floats, side: Floats, gamma: float) 
     """For one outcome: the normal densities of the data given x, over those of pure noise."""
     n = len(matrix)
     states, _ = all_states(prior.means, prior.weights, n)
-    seen = np.concatenate([matrix[np.triu_indices(n, 1)], side])
-    means = np.column_stack([np.sqrt(lam / n) * _products(states).T, np.sqrt(gamma) * states])
+    seen = np.append(matrix[np.triu_indices(n, 1)], side)
+    means = np.column_stack(
+        [np.sqrt(lam / n) * _products(states).T, np.sqrt(gamma) * states.reshape(len(states), -1)]
+    )
     logs = (norm.logpdf(seen, means) - norm.logpdf(seen)).sum(axis=1, keepdims=True)
     if logs.max() > 600:
         raise Undecided("the densities overflow at this strength")

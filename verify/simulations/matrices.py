@@ -19,7 +19,8 @@ def posteriors(seed: int, spec: str, lam: float, n: int, count: int) -> Columns:
     def measure(rng: np.random.Generator) -> dict[str, Any]:
         instance = rsnum.sample(prior, lam, n, rng)
         found = rsnum.exact_posterior(instance)
-        truth = np.outer(instance.signal, instance.signal)[pairs]
+        signal = instance.signal.reshape(n, -1)
+        truth = (signal @ signal.T)[pairs]
         at_truth = np.sqrt(lam / n) * instance.matrix[pairs] @ truth - lam / n * truth @ truth / 2
         return {
             "free_energy": found.log_partition / n,
@@ -74,6 +75,19 @@ def spectra(seed: int, spec: str, lam: float, n: int, count: int) -> Columns:
         }
 
     return repeated(measure, count, seed, "pca", spec, lam, n)
+
+
+@lru_cache
+def final_errors(seed: int, spec: str, lam: float, n: int, count: int) -> np.ndarray:
+    """The matrix error at which AMP ends, from an informed start, for each instance."""
+    prior = rsnum.prior(spec)
+
+    def measure(rng: np.random.Generator) -> dict[str, Any]:
+        instance = rsnum.sample(prior, lam, n, rng, lazy=True, dtype=np.float32)
+        found = rsnum.amp(instance, start="informed", steps=12, tolerance=1e-2, rng=rng)
+        return {"mse": scores(found.estimate, instance.signal)[1]}
+
+    return repeated(measure, count, seed, "final", spec, lam, n)["mse"]
 
 
 @lru_cache

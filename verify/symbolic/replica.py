@@ -79,11 +79,11 @@ class ReplicaAlgebra:
             pieces += [term.diff(variable), *(term * part for part in Add.make_args(change))]
         return Add(*pieces)
 
-    def integrate_by_parts(self, f: Expr) -> Expr:
+    def integrate_by_parts(self, f: Expr, noise: Expr = Z) -> Expr:
         """E[Z·g] = E[∂g/∂Z], until no Z is left."""
-        while f.has(Z):
-            plain, noisy = expand(f).as_independent(Z, as_Add=True)
-            f = plain + self.differentiate(expand(noisy / Z), Z)
+        while f.has(noise):
+            plain, noisy = expand(f).as_independent(noise, as_Add=True)
+            f = plain + self.differentiate(expand(noisy / noise), noise)
         return expand(f)
 
     @staticmethod

@@ -1,0 +1,1 @@
+"""Priors on ℝᵏ, for which q is a positive semidefinite matrix."""

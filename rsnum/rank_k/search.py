@@ -1,0 +1,155 @@
+"""The local maxima of the potential over the whole cone, at one λ.
+
+State evolution keeps the order of matrices, so each of them lies between its limits from 0⁺ and
+from Σ. Where those two differ, starts in between are tried. That is a search, not a proof.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.linalg import norm
+
+from rsnum.arrays import Floats
+from rsnum.errors import AccuracyError
+from rsnum.rank_k.flow import State, clipped, seed, settle
+from rsnum.rank_k.form import ROUGH, WORKING, Form
+
+ACCURACY = 2e-9  # of g and of the information, so that what follows from them is good to 1e-8
+_MOST_MAXIMA, _SAME = 40, 0.02
+
+
+class Peak(NamedTuple):
+    """A local maximum, with estimates of its errors."""
+
+    g: Floats
+    mmse: Floats  # I − g
+    cost: float  # λ‖Σ‖²/4 − 𝓕
+    error: float  # in the norm of g
+    cost_error: float
+
+
+def polished(state: State) -> Peak:
+    """Take one more Newton step with a finer rule; how far that moves gives the error."""
+    form, lam, pack = state.form, state.lam, state.form.packing
+    for grade in range(state.grade + 1, form.finest + 1):
+        g = clipped(state.g + pack.unpack(state.newton(state.residual)), 0, 2 * seed(form))
+        finer = state.finer(g)
+        steps = np.array([state.newton(each.residual) for each in finer])
+        costs, step = np.array([each.cost for each in finer]), steps.mean(axis=0)
+        error = form.margin(steps, 0 * step) + form.unseen * bool(g.any())
+        cost_error = form.margin(costs, np.array(state.cost)) + form.unseen * min(costs[0], 1)
+        if form.is_sampled:
+            # What the linear step leaves out, which is all of it next to a spinodal.
+            moved = State.at(form, lam, clipped(g + pack.unpack(step), 0), state.grade)
+            linear = state.residual + state.drift_change(pack.pack(moved.g - state.g))
+            error += min(2 * norm(state.newton(moved.residual - linear)), 1)
+            cost_error += lam * norm(pack.upper(form.scales) * step) ** 2 / 4
+        # At a critical point, rounding λ alone would move g further than this.
+        allowed = ACCURACY + (1e-13 / max(abs(state.rate), 1e-9) if grade == form.finest else 0)
+        if form.is_sampled or (error <= allowed and cost_error <= ACCURACY * max(costs[0], 1)):
+            shift = pack.unpack(state.drift_change(step) + step)
+            mmse = np.mean([each.moments.mmse for each in finer], axis=0) - shift
+            found = clipped(g + pack.unpack(step), 0)
+            return Peak(found, clipped(mmse, 0), float(costs.mean()), float(error), cost_error)
+        state = settle(form, lam, g, grade)
+    raise AccuracyError(f"the fixed point at lam = {lam} could not be located to 1e-8")
+
+
+def apart(first: State, second: State) -> bool:
+    """Whether two states are different fixed points, beyond what their residuals could explain."""
+    slack = sum(norm(s.newton(s.residual)) + 3 * seed(s.form) for s in (first, second))
+    return bool(norm(first.g - second.g) > 4 * slack) and first.distance(second.g) > 1e-4
+
+
+def extremes(form: Form, lam: Floats, grade: int = WORKING) -> tuple[list[State], list[State]]:
+    """The lowest and highest fixed points at ascending λ. Both rise, so each starts the next."""
+    lows, highs, identity = [], [], np.eye(form.size)
+    start = 0 * identity
+    for each in lam.tolist():
+        lows.append(settle(form, each, start, grade))
+        start = lows[-1].g
+    start = identity
+    for low in lows[::-1]:
+        high = settle(form, low.lam, start, grade, [low])
+        highs.append(high if apart(low, high) else low)
+        start = high.g
+    return lows, highs[::-1]
+
+
+def maxima(low: State, high: State, hints: Sequence[Floats] = ()) -> list[State]:
+    """Those found between the lowest and the highest that could be the global maximum."""
+    form, lam, found = low.form, low.lam, [low, high]
+
+    def reached(start: Floats) -> State:
+        state = settle(form, lam, start, ROUGH, found)
+        known = min(found, key=lambda old: old.distance(state.g))
+        # A rough rule may stop in a bottleneck that a finer one passes.
+        if known.distance(state.g) > _SAME and state.rate > -0.03:
+            state = settle(form, lam, state.g, low.grade, found)
+            known = min(found, key=lambda old: old.distance(state.g))
+        if known.distance(state.g) <= (_SAME if known.rate < -0.03 else _SAME / 10):
+            return known
+        found.append(state)
+        return state
+
+    def bisect(bottom: State, rise: Floats, top: State, count: int) -> None:
+        """Any third basin on a rising line lies between the two; it may be close to either end."""
+        below, above = -9.0, 5.0
+        for _ in range(count):
+            middle = (below + above) / 2
+            state = reached(bottom.g + rise / (1 + np.exp(-middle)))
+            if state is not bottom and state is not top:
+                return
+            below, above = (middle, above) if state is bottom else (below, middle)
+
+    for start in hints:
+        reached(start)
+    for rise in _mixed_rises(form, high.g - low.g):
+        if reached(low.g + rise) is high:
+            bisect(low, rise, high, 3)
+    for number, new in enumerate(found):  # which grows meanwhile
+        for old in found[:number] if len(found) < _MOST_MAXIMA else ():
+            lower, upper = sorted((old, new), key=lambda state: np.trace(state.g))
+            if not _below(lower, upper):
+                if len(found) <= 10:
+                    reached(old.g + new.g - low.g)
+            elif not any(_below(lower, s) and _below(s, upper) for s in found):
+                bisect(lower, upper.g - lower.g, upper, 7 if len(found) <= 6 else 2)
+
+    costs = np.array([state.cost for state in found])
+    close = costs <= costs.min() + 1e-2 * min(costs.min(), 1)
+    return [
+        state if number < 2 else settle(form, lam, state.g, low.grade, found[:2])
+        for number, state in enumerate(found)
+        if close[number]
+    ]
+
+
+def _below(lower: State, upper: State) -> bool:
+    rises = np.linalg.eigvalsh(upper.g - lower.g)
+    return bool(rises[0] > -1e-2 * rises[-1] and rises[-1] > 0)
+
+
+def _mixed_rises(form: Form, gap: Floats) -> Iterator[Floats]:
+    """Parts of the gap that are informed in some directions and uninformed in the others."""
+    sizes, axes = np.linalg.eigh(gap)
+    kept = sizes > 1e-5 * sizes[-1]
+    half, rank = axes[:, kept] * np.sqrt(sizes[kept]), int(kept.sum())
+    if rank < 2:
+        return
+    rng, lines = np.random.default_rng(0), list(np.eye(rank))
+    # Outlying components, and the lines between them, are the first to be told apart.
+    far = form.outliers @ half
+    for line in [*far, *(a - b for a, b in combinations(far[:4], 2)), *rng.normal(size=(24, rank))]:
+        if len(lines) < 4 * rank and np.abs(np.array(lines) @ line).max() < 0.97 * norm(line):
+            lines.append(line / norm(line))
+    for line in lines:
+        yield np.outer(half @ line, half @ line)
+        if rank > 2:
+            yield half @ (np.eye(rank) - np.outer(line, line)) @ half.T
+    for informed in range(2, rank - 1):
+        for frame in (np.eye(rank)[:, ::-1], np.linalg.qr(rng.normal(size=(rank, rank))).Q):
+            part = half @ frame[:, :informed]
+            yield part @ part.T

@@ -1,0 +1,99 @@
+"""How the solution on ℝᵏ relates to that of other priors."""
+
+from typing import Any
+
+import numpy as np
+
+import rsnum
+from rsnum import Prior
+from verify import strategies
+from verify.claims.cases import IN_HARD_PHASE, SPARSE, TRIANGLE
+from verify.engine.claim import Case, Claim, Findings, Generated, at_lam, check, no_prior, wrong
+from verify.engine.compare import at_least, close
+from verify.oracle.vector import TOLERANCE
+from verify.report.records import Evidence
+from verify.scales import dummy_error
+
+
+def _mapped(prior: Prior, stretch: float = 1) -> Prior:
+    """Turned by a fixed rotation, as bare components that show none of its structure."""
+    size = prior.dimension
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(size, size))).Q
+    turn[0] *= stretch
+    spreads = turn @ prior.variances @ turn.T
+    turned = rsnum.prior(
+        "gaussian_mixture", means=prior.means @ turn.T, variances=spreads, weights=prior.weights
+    )
+    return rsnum.prior("centred", prior=turned) if prior.is_centred else turned
+
+
+def _integrable(prior: Prior) -> bool:
+    return prior.is_mixture and prior.dimension <= 8
+
+
+@check(
+    Evidence.PROPERTY,
+    wrong("invariance under a stretch too", on=at_lam(TRIANGLE, 8), stretch=1.1),
+    Generated("lam", 10, strategies.plane_priors(), closest=2),
+    applies=_integrable,
+)
+def rotation(case: Case, stretch: float = 1) -> Findings:
+    """A rotation of X changes neither the information nor ‖q*‖."""
+    first: Any = rsnum.solve(case.prior, case.lam)
+    second: Any = rsnum.solve(_mapped(case.prior, stretch), case.lam)
+    for name in ("mutual_information", "q_norm_sq"):
+        found, expected = getattr(second, name), getattr(first, name)
+        yield close(name, found, expected, 1e-11, first.error + second.error)
+
+
+@check(
+    Evidence.PROPERTY,
+    wrong(
+        "the limit from 0⁺ as q*", on=at_lam(f"product(rademacher,{SPARSE})", 0.9), field="q_alg"
+    ),
+    Generated("lam", 8, strategies.product_priors(), closest=3),
+    applies=lambda prior: bool(prior.factors) and _integrable(prior),
+)
+def factors(case: Case, field: str = "q_star") -> Findings:
+    """Given as bare atoms and turned, a product has at least its factors' total potential."""
+    bare = _mapped(case.prior)
+    found: Any = rsnum.solve(bare, case.lam)
+    total = sum(rsnum.solve(factor, case.lam).potential for factor in case.prior.factors)
+    height = rsnum.potential(bare, case.lam, getattr(found, field))
+    yield at_least("φ", found.potential, total, TOLERANCE, found.error)
+    yield close("𝓕(q*)", height, found.potential, TOLERANCE, 2 * found.error + TOLERANCE)
+
+
+@check(
+    Evidence.PROPERTY,
+    wrong("q_alg for q*", on=IN_HARD_PHASE, field="q_alg"),
+    Generated("lam", 15, strategies.moderate_priors(), closest=4),
+    applies=no_prior,
+)
+def one_dimension(case: Case, field: str = "q_star") -> Findings:
+    """At k = 1 the search over matrices finds what the rank-one solver does."""
+    prior, expected = case.prior, rsnum.solve(case.prior, case.lam)
+    column = rsnum.prior("discrete", values=prior.values[:, None], weights=prior.weights)  # type: ignore[index]
+    found = rsnum.solve(
+        rsnum.prior("centred", prior=column) if prior.is_centred else column, case.lam
+    )
+    for name, other in (("q_star", field), ("q_alg", "q_alg"), ("q_informed", "q_informed")):
+        value = getattr(found, name).item()
+        yield close(name, value, getattr(expected, other), 1e-13, TOLERANCE * prior.variance)
+    yield close("I", found.mutual_information, expected.mutual_information, TOLERANCE, TOLERANCE)
+    slack = TOLERANCE * dummy_error(prior)
+    yield close("the MMSE", found.matrix_mmse, expected.matrix_mmse, TOLERANCE, slack)
+
+
+RANK_K_INVARIANTS = Claim(
+    id="rank-k-invariants",
+    title="Rotations, products and one dimension",
+    source="Our addition",
+    statement=(
+        r"\varphi_{OX} = \varphi_X \quad (O^\top O = I)",
+        r"\varphi_{(X, X')} \geq \varphi_X + \varphi_{X'}",
+    ),
+    hypotheses="X and X′ are independent. With two means the inequality can be strict.",
+    checks=(rotation, factors, one_dimension),
+    on_vectors=True,
+)
