@@ -13,11 +13,11 @@ from rsnum.priors.standard import Standard
 from rsnum.priors.vector import Blend, semidefinite
 from rsnum.rank_k.blocks import blocks
 from rsnum.rank_k.form import WORKING, Form
-from rsnum.rank_k.search import ACCURACY
+from rsnum.rank_k.peak import ACCURACY
 from rsnum.scalar import channel as scalar
 from rsnum.scalar.table import Table
 
-# G − mean·meanᵀ, the mmse, the information and the error, with the strengths along the first axis.
+# G − mean·meanᵀ, the mmse, the information, and the errors of the last two; a row for each γ.
 Columns = tuple[Floats, Floats, Floats, Floats]
 
 
@@ -31,7 +31,8 @@ class VectorChannel:
     overlap: Values  # G = Σ − mmse
     scalar_information: Values  # I(X; Y), in nats
     free_energy: Values  # tr(γΣ)/2 − I(X; Y)
-    error: Values  # an estimate of that of the other four
+    error: Values  # an estimate of the absolute error of those four
+    information_error: Values  # the same for the last two alone
 
 
 def matrices(name: str, prior: Prior, given: ArrayLike) -> Floats:
@@ -55,7 +56,7 @@ def channel(prior: Prior, gamma: ArrayLike) -> Any:
     excess, mmse, information, error = _columns(prior, flat)
     overlap = excess + np.outer(prior.mean, prior.mean)
     free_energy = np.maximum(np.sum(flat * prior.second_moment, axis=(1, 2)) / 2 - information, 0)
-    fields = flat, mmse, overlap, information, free_energy, error
+    fields = flat, mmse, overlap, information, free_energy, error.max(axis=1), error[:, 1]
     return VectorChannel(prior, *(shaped(f, strengths.shape[:-2] + f.shape[1:]) for f in fields))
 
 
@@ -75,7 +76,8 @@ def potential(prior: Prior, lam: Floats, q: ArrayLike) -> Values:
 
 def _columns(prior: Prior, gamma: Floats) -> Columns:
     """By the cheapest route that each strength allows."""
-    (excess, mmse), (information, error) = np.zeros((2, *gamma.shape)), np.zeros((2, len(gamma)))
+    excess, mmse = np.zeros((2, *gamma.shape))
+    information, error = np.zeros(len(gamma)), np.zeros((len(gamma), 2))
     found = excess, mmse, information, error
     simple: Any = np.zeros(len(gamma), dtype=bool)
     if not prior.variance.any():
@@ -115,12 +117,12 @@ def _isotropic(model: Standard, gamma: Floats) -> Columns:
         gain, information = Table.of(model).gain(strength), Table.of(model).integrals(strength)[0]
     mmse = scalar.mmse(strength, gain, model.variance)
     excess = scalar.overlap(model, strength, gain) - model.mean_squared
-    error = 1e-10 * size * np.maximum(information, model.second_moment)
+    error = 1e-10 * size * np.column_stack([0 * information + model.second_moment, information])
     excess, mmse = np.multiply.outer([excess, mmse], np.eye(size))
     return excess, mmse, size * information, error
 
 
-def _integrated(form: Form, gamma: Floats) -> tuple[Floats, Floats, float, float]:
+def _integrated(form: Form, gamma: Floats) -> tuple[Floats, Floats, float, list[float]]:
     if not form.is_gaussian:
         form.check_size()
     _, sizes, axes = np.linalg.svd(square_root(gamma) @ form.basis, full_matrices=False)
@@ -133,6 +135,6 @@ def _integrated(form: Form, gamma: Floats) -> tuple[Floats, Floats, float, float
         lost = form.margin(informations, np.array(coarser.information)) + form.unseen
         if form.is_sampled or max(miss, lost / max(informations[0], 1)) <= ACCURACY:
             excess, mmse = (form.basis @ m.mean(axis=0) @ form.basis.T for m in (overlaps, errors))
-            return excess, mmse, informations.mean(), max(miss * form.variances[0], lost)
+            return excess, mmse, informations.mean(), [miss * form.variances[0], lost]
         coarser = found[0]
     raise AccuracyError("the channel of this prior could not be integrated to 1e-8")

@@ -101,11 +101,15 @@ class State:
         return self.moves(drift, _TIMES[-1], damped=True)
 
     @property
+    def strength(self) -> Floats:
+        """q as U sees it. It is also half the gradient of ‖q‖² in g."""
+        form = self.form
+        return form.packing.pack(np.outer(form.lift, form.lift) + form.scales**2 * self.g)
+
+    @property
     def push(self) -> Floats:
         """The derivative of the overlap in log λ."""
-        form = self.form
-        strength = np.outer(form.lift, form.lift) + form.scales**2 * self.g
-        return self.response @ form.packing.pack(strength)
+        return self.response @ self.strength
 
     @property
     def cost(self) -> float:

@@ -40,6 +40,8 @@ class Form:
         self.is_gaussian = len(law.weights) == 1
         self.is_sampled = self.size > MAX_EXACT and not self.is_gaussian
         self.finest = len(_POWERS if self.is_sampled else _DEPTHS) - 1
+        # Each point costs a term for each component, so a large sample gets fewer points.
+        self._fewer = min(max(ceil(log2(len(law.weights) / 256)), 0), 4)
         squares = np.square(law.offsets).sum(axis=1)
         squares += 0 if spreads is None else np.square(spreads).sum(axis=(1, 2))
         self.kurtosis = float(law.weights @ squares**2) / max(self.size, 1) ** 2
@@ -71,7 +73,7 @@ class Form:
             sums.information = seen.information_within()
             return sums.moments()
         if self.is_sampled:
-            found = sobol.integrate(seen, _POWERS[grade], scramble)
+            found = sobol.integrate(seen, _POWERS[grade] - self._fewer, scramble)
         else:
             found = lattice.integrate(seen, _DEPTHS[grade])
         # No prior of this covariance gives more than the Gaussian does.
@@ -94,7 +96,7 @@ class Form:
     @property
     def unseen(self) -> float:
         """What no margin shows: rounding, or events too rare to have been sampled."""
-        return 4 / _SCRAMBLES / 2 ** _POWERS[-1] if self.is_sampled else 1e-12
+        return 4 / _SCRAMBLES / 2 ** (_POWERS[-1] - self._fewer) if self.is_sampled else 1e-12
 
     def observed(self, root: Floats) -> Observed:
         law, spreads = self._law(root)

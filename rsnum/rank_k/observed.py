@@ -78,7 +78,7 @@ class Observed(NamedTuple):
         """The closed form for components that are never mistaken for another."""
         sums.add_centred(self.weights, self.means.T, self.remainders.T)
         sums.add_overlap(np.tensordot(self.weights, self.gains @ self.gains.mT, 1))
-        sums.information -= self.weights @ np.log(self.weights)
+        sums.information -= float(self.weights @ np.log(self.weights))
 
     def posterior(self, y: Floats) -> Posterior:
         pack = packing(len(y))

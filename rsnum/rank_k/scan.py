@@ -117,7 +117,7 @@ def _spinodal(ending: State, other: State) -> Jump:
 def _crossing(before: State, after: State) -> Jump:
     """The information has the slope MMSE/4, so the jump of that turns an error in it into λ."""
     form = before.form
-    lift = 2 * np.outer(form.lift, form.lift) + form.scales**2 * (before.g + after.g)
-    kink = before.lam * np.sum(lift * (after.g - before.g)) / 4
+    rise = form.packing.pack(after.g - before.g)
+    kink = before.lam * (before.strength + after.strength) @ rise / 4
     doubt = _doubts(before)[1] + _doubts(after)[1]
     return Jump(_split(before, after), float(doubt / kink) + _width(form))

@@ -6,55 +6,15 @@ from Σ. Where those two differ, starts in between are tried. That is a search, 
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 from numpy.linalg import norm
 
 from rsnum.arrays import Floats
-from rsnum.errors import AccuracyError
-from rsnum.rank_k.flow import State, clipped, seed, settle
+from rsnum.rank_k.flow import State, seed, settle
 from rsnum.rank_k.form import ROUGH, WORKING, Form
 
-ACCURACY = 2e-9  # of g and of the information, so that what follows from them is good to 1e-8
 _MOST_MAXIMA, _SAME = 40, 0.02
-
-
-class Peak(NamedTuple):
-    """A local maximum, with estimates of its errors."""
-
-    g: Floats
-    mmse: Floats  # I − g
-    cost: float  # λ‖Σ‖²/4 − 𝓕
-    error: float  # in the norm of g
-    cost_error: float
-
-
-def polished(state: State) -> Peak:
-    """Take one more Newton step with a finer rule; how far that moves gives the error."""
-    form, lam, pack = state.form, state.lam, state.form.packing
-    for grade in range(state.grade + 1, form.finest + 1):
-        g = clipped(state.g + pack.unpack(state.newton(state.residual)), 0, 2 * seed(form))
-        finer = state.finer(g)
-        steps = np.array([state.newton(each.residual) for each in finer])
-        costs, step = np.array([each.cost for each in finer]), steps.mean(axis=0)
-        error = form.margin(steps, 0 * step) + form.unseen * bool(g.any())
-        cost_error = form.margin(costs, np.array(state.cost)) + form.unseen * min(costs[0], 1)
-        if form.is_sampled:
-            # What the linear step leaves out, which is all of it next to a spinodal.
-            moved = State.at(form, lam, clipped(g + pack.unpack(step), 0), state.grade)
-            linear = state.residual + state.drift_change(pack.pack(moved.g - state.g))
-            error += min(2 * norm(state.newton(moved.residual - linear)), 1)
-            cost_error += lam * norm(pack.upper(form.scales) * step) ** 2 / 4
-        # At a critical point, rounding λ alone would move g further than this.
-        allowed = ACCURACY + (1e-13 / max(abs(state.rate), 1e-9) if grade == form.finest else 0)
-        if form.is_sampled or (error <= allowed and cost_error <= ACCURACY * max(costs[0], 1)):
-            shift = pack.unpack(state.drift_change(step) + step)
-            mmse = np.mean([each.moments.mmse for each in finer], axis=0) - shift
-            found = clipped(g + pack.unpack(step), 0)
-            return Peak(found, clipped(mmse, 0), float(costs.mean()), float(error), cost_error)
-        state = settle(form, lam, g, grade)
-    raise AccuracyError(f"the fixed point at lam = {lam} could not be located to 1e-8")
 
 
 def apart(first: State, second: State) -> bool:

@@ -13,7 +13,8 @@ from rsnum.priors.standard import Standard
 from rsnum.rank_k.blocks import Block, blocks, searched
 from rsnum.rank_k.flow import State
 from rsnum.rank_k.form import MAX_EXACT, Form
-from rsnum.rank_k.search import Peak, extremes, maxima, polished
+from rsnum.rank_k.peak import Peak, polished
+from rsnum.rank_k.search import extremes, maxima
 from rsnum.rank_one import solve as rank_one
 
 RANK_ONE_ERROR = 1e-10
@@ -23,7 +24,9 @@ RANK_ONE_ERROR = 1e-10
 class VectorSolution(rank_one.Solution):
     """Σ = E XXᵀ stands for m₂. The overlaps and `vector_mmse` have two more axes, k × k."""
 
-    error: Values  # an estimate of that of q_norm_sq, the information and the matrix MMSE
+    error: Values  # the larger of the next two, which are absolute and are estimates
+    norm_error: Values  # of q_norm_sq and the matrix MMSE
+    information_error: Values  # of the information and the potential
     search: str  # the set of q that was searched; no maximum is proved to be the global one
 
     @property
@@ -38,7 +41,8 @@ class Part(NamedTuple):
     vector_mmse: Floats
     errors: Floats  # the matrix errors at q* and at q_alg
     information: Floats
-    error: Floats
+    norm_error: Floats
+    information_error: Floats
     hard: Floats  # these three count blocks
     tied: Floats
     coexisting: Floats
@@ -51,7 +55,7 @@ def solve(prior: Prior, checked: Floats) -> VectorSolution:
     # A maximum lies between q_alg and q_informed, so it can couple only blocks where they differ.
     if prior.dimension <= MAX_EXACT and (open_ := found.coexisting > 1).any():
         joint = _of_form(Form.of(prior), lam[open_], found.overlaps[open_, :1])
-        better = joint.information < found.information[open_] - joint.error
+        better = joint.information < found.information[open_] - joint.information_error
         for field, other in zip(found, joint, strict=True):
             field[np.flatnonzero(open_)[better]] = other[better]
 
@@ -71,7 +75,9 @@ def solve(prior: Prior, checked: Floats) -> VectorSolution:
         "dmse": np.full_like(lam, np.sum(prior.variance * (power + mean))),
         "phase": np.where(found.hard, "hard", np.where(informed, "easy", "impossible")),
         "unique": found.tied == 0,
-        "error": found.error,
+        "error": np.maximum(found.norm_error, found.information_error),
+        "norm_error": found.norm_error,
+        "information_error": found.information_error,
     }
     return VectorSolution(
         **{k: shaped(v[place.ravel()], checked.shape + v.shape[1:]) for k, v in fields.items()},
@@ -97,7 +103,8 @@ def _of_standard(model: Standard, lam: Floats, projector: Floats, count: int) ->
         np.multiply.outer(found.vector_mmse, projector),
         count * np.column_stack([found.matrix_mmse, found.mse_alg]),
         count * found.mutual_information,
-        count * RANK_ONE_ERROR * np.maximum(model.second_moment**2, found.mutual_information),
+        count * RANK_ONE_ERROR * np.full(len(lam), model.second_moment**2),
+        count * RANK_ONE_ERROR * found.mutual_information,
         *np.array([found.phase == "hard", ~found.unique, found.q_alg < found.q_informed], float),
     )
 
@@ -108,7 +115,7 @@ def _of_form(form: Form, lam: Floats, hints: Floats | None = None) -> Part:
     hints = np.empty((len(lam), 0, *mean.shape)) if hints is None else hints
     starts = form.whitener @ (hints - mean) @ form.whitener.T
     rows = map(_at_one, *extremes(form, lam), starts)
-    shapes = [(3, *mean.shape), mean.shape, (2,), *[()] * 5]
+    shapes = [(3, *mean.shape), mean.shape, (2,), *[()] * 6]
     columns = list(zip(*rows, strict=True)) or [()] * len(shapes)
     return Part(
         *(np.reshape(c, (len(lam), *s)) + 0.0 for c, s in zip(columns, shapes, strict=True))
@@ -139,16 +146,15 @@ def _at_one(low: State, high: State, hints: Sequence[Floats]) -> tuple[object, .
     least = min(peaks, key=lambda peak: peak.cost)
     tied = [p for p in peaks if p.cost - least.cost <= p.cost_error + least.cost_error]
     best = min(tied, key=matrix_error)
-    # The errors are linear in g, and cover every peak that could be the highest.
-    slope = 2 * norm(form.basis.T @ overlap(best) @ form.basis) + norm(form.scales**2) * best.error
-    error = max(slope * best.error + matrix_error(p) - matrix_error(best) for p in tied)
-    rounding = 1e-14 * np.sum(power**2) + 1e-14 * best.cost
+    # The error covers every peak that could be the highest.
+    error = max(peak.square_error + matrix_error(peak) - matrix_error(best) for peak in tied)
     return (
         [overlap(best), overlap(lowest), overlap(highest)],
         left(best),
         [matrix_error(best), matrix_error(lowest)],
         least.cost,
-        max(error, max(peak.cost_error for peak in tied)) + rounding,
+        error + 1e-14 * np.sum(power**2),
+        max(peak.cost_error for peak in tied) + 1e-14 * best.cost,
         differ(best, lowest),
         any(differ(best, peak) for peak in tied),
         high is not low,

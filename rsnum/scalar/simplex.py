@@ -25,7 +25,7 @@ def mmse_and_overlap(count: int, gamma: float) -> tuple[float, float]:
     weights /= weights.sum()
     t = np.arange(-4 - 6 * spread, 40 + log(count) + lead / 2 + 7 * spread, stride)
     rate = np.exp(np.minimum(spread * z - t[:, None], 6.3))
-    below, passed = np.exp(-rate), np.minimum(rate * expm1(lead), 100)
+    below, passed = np.exp(-rate), np.minimum(rate * expm1(lead), 250)
     measure = (below @ weights) ** (count - 2) * ((rate * below) @ weights) * (count * stride)
     mmse = measure @ ((below * np.exp(-passed)) @ weights)
     return mmse, -measure @ ((below * np.expm1(-passed)) @ weights)

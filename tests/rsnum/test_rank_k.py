@@ -1,4 +1,4 @@
-"""Priors on ℝᵏ. Bare components, turned at random, must give what their hidden structure implies."""
+"""Priors on ℝᵏ. Bare components, turned, must give what their hidden structure implies."""
 
 import pickle
 from dataclasses import astuple
@@ -175,7 +175,9 @@ def test_thresholds_of_bare_atoms(spec):
     found, expected = rsnum.thresholds(bare(spec)), rsnum.thresholds(spec)
     assert found.error < 1e-8
     for mine, theirs in zip(astuple(found)[:6], astuple(expected)[:6], strict=True):
-        assert np.ravel(mine).tolist() == pytest.approx(np.ravel(theirs).tolist(), rel=1e-8)
+        assert np.array(mine, float) == pytest.approx(
+            np.array(theirs, float), rel=1e-8, nan_ok=True
+        )
 
 
 @pytest.mark.parametrize(
@@ -184,7 +186,7 @@ def test_thresholds_of_bare_atoms(spec):
 def test_the_error_of_sampling_is_honest(spec, lam):
     found, expected = rsnum.solve(bare(spec), lam), rsnum.solve(spec, lam)
     miss = max(abs(getattr(found, name) - getattr(expected, name)) for name in FIELDS)
-    assert 1e-9 < miss <= found.error < 0.03
+    assert 1e-9 < miss <= found.error < 0.01
 
 
 def test_shapes():

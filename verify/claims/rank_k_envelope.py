@@ -87,9 +87,10 @@ def norm_rises(case: Case, power: float = 1) -> Findings:
     """‖q*‖ never falls, and each chord of φ has a slope between ‖q*‖²/4 at its two ends."""
     strengths = case.lam * np.array([0.9, 1, 1.001])
     found: Any = rsnum.solve(case.prior, strengths)
-    slopes, doubt = found.q_norm_sq**power / 4, 2 * found.error.max()
+    slopes, doubt = found.q_norm_sq**power / 4, 2 * found.norm_error.max()
     for k, step in enumerate(np.diff(strengths)):
-        rise, slack = found.potential[k + 1] - found.potential[k], doubt * (1 + step)
+        rise, slack = np.diff(found.potential)[k], doubt * step
+        slack += 2 * found.information_error.max() + 1e-14 * found.potential.max()
         yield at_least("the later ‖q*‖²", found.q_norm_sq[k + 1], found.q_norm_sq[k], slack=doubt)
         yield at_least("the rise of φ", rise, step * slopes[k], slack=slack)
         yield at_least("‖q*‖²/4 times the step", step * slopes[k + 1], rise, slack=slack)

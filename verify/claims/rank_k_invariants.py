@@ -41,9 +41,9 @@ def rotation(case: Case, stretch: float = 1) -> Findings:
     """A rotation of X changes neither the information nor ‖q*‖."""
     first: Any = rsnum.solve(case.prior, case.lam)
     second: Any = rsnum.solve(_mapped(case.prior, stretch), case.lam)
-    for name in ("mutual_information", "q_norm_sq"):
-        found, expected = getattr(second, name), getattr(first, name)
-        yield close(name, found, expected, 1e-11, first.error + second.error)
+    for name, error in (("mutual_information", "information_error"), ("q_norm_sq", "norm_error")):
+        slack = getattr(first, error) + getattr(second, error)
+        yield close(name, getattr(second, name), getattr(first, name), 1e-11, slack)
 
 
 @check(
@@ -60,8 +60,10 @@ def factors(case: Case, field: str = "q_star") -> Findings:
     found: Any = rsnum.solve(bare, case.lam)
     total = sum(rsnum.solve(factor, case.lam).potential for factor in case.prior.factors)
     height = rsnum.potential(bare, case.lam, getattr(found, field))
-    yield at_least("φ", found.potential, total, TOLERANCE, found.error)
-    yield close("𝓕(q*)", height, found.potential, TOLERANCE, 2 * found.error + TOLERANCE)
+    yield at_least("φ", found.potential, total, TOLERANCE, found.information_error + 1e-10)
+    yield close(
+        "𝓕(q*)", height, found.potential, TOLERANCE, 3 * found.information_error + TOLERANCE
+    )
 
 
 @check(

@@ -65,8 +65,10 @@ class Truth:
             found: Any = rsnum.thresholds(prior)
             return found.error * (found.lambda_c or 0)
         if quantity in OF_LAM:
-            return self._shared(rsnum.solve, prior, x).error
-        return self._shared(rsnum.channel, prior, x * q if quantity == "potential" else x).error
+            found = self.solve(prior, x)
+        else:
+            found = self.channel(prior, x * q if quantity == "potential" else x)
+        return found.information_error if quantity in IN_NATS else found.norm_error
 
 
 def without_data(quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats | float:

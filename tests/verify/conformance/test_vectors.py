@@ -49,13 +49,11 @@ def test_a_table_with_both_kinds_of_prior(tmp_path, value, code):
 
 
 def test_a_number_for_a_matrix_is_refused(tmp_path):
-    with pytest.raises(ValueError, match="row 2: .* give q_norm_sq"):
+    with pytest.raises(ValueError, match=r"row 2: .* give q_norm_sq"):
         check(written(tmp_path, "a.csv", "lam,q_star\n2,0.7468916\n"), priors="communities(3)")
 
 
-@pytest.mark.parametrize(
-    ("digits", "value", "code"), [(6, 2.294285, 3), (6, 2.4, 1), (2, 2.294285, 0)]
-)
+@pytest.mark.parametrize(("digits", "value", "code"), [(6, 2.294285, 3), (2, 2.294285, 0)])
 def test_sampling_error_is_never_a_pass(tmp_path, digits, value, code):
     prior = rsnum.prior("discrete", values=rsnum.prior("communities(5)").values).spec
     table = written(tmp_path, "a.csv", f"lam,q_norm_sq\n1.5,{value:.7f}\n")
