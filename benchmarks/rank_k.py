@@ -46,9 +46,8 @@ def compare(name: str, spec: str, lam: float) -> None:
     # Like rsnum's estimate for sampling, this is six standard errors.
     error = 6 * np.std(runs, ddof=1)
     ratio = theirs * (error / found.norm_error) ** 2 / mine
-    print(
-        f"| {name} | {mine:.2g} | {found.norm_error:.0e} | {theirs:.2g} | {error:.0e} | {ratio:.0e} |"
-    )
+    cells = f"{mine:.2g} | {found.norm_error:.0e} | {theirs:.2g} | {error:.0e} | {ratio:.0e}"
+    print(f"| {name} | {cells} |")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Run the simulations on many seeds: their verdicts, and how much of each allowance is used.
 
-python benchmarks/seeds.py [SEEDS] [--full]
+python benchmarks/seeds.py [SEEDS] [CLAIM…] [--full]
 """
 
 import sys
@@ -18,7 +18,7 @@ from verify.report.records import Evidence, Settings
 def simulations(settings):
     return [
         (claim.id, run_check(claim, check, settings))
-        for claim in claims.BY_ID.values()
+        for claim in claims.select(settings.claims)
         for check in claim.checks
         if check.evidence == Evidence.SIMULATION
     ]
@@ -26,7 +26,10 @@ def simulations(settings):
 
 def main():
     count = int(next((word for word in sys.argv[1:] if word.isdigit()), 50))
-    runs = [Settings(seed=seed, full="--full" in sys.argv) for seed in range(1, count + 1)]
+    names = tuple(word for word in sys.argv[1:] if not (word.isdigit() or word == "--full"))
+    runs = [
+        Settings(claims=names, seed=seed, full="--full" in sys.argv) for seed in range(1, count + 1)
+    ]
     verdicts, pooled, weakest = Counter(), defaultdict(list), defaultdict(list)
     for _, results in completed(simulations, runs, 2, None):
         for name, result in results:

@@ -40,12 +40,15 @@ pytestmark = pytest.mark.parametrize("name", PRIORS)
 
 
 @cache
+ON_VECTORS = "product", "communities"  # in test_rank_k.py
+
+
 def made(name):
     return rsnum.prior(PRIORS[name][0])
 
 
 def test_moments(name, near):
-    assert {family.name for family in families._FAMILIES.values()} <= set(PRIORS)
+    assert {family.name for family in families._FAMILIES.values()} <= {*PRIORS, *ON_VECTORS}
     prior, (_, mean, variance) = made(name), PRIORS[name]
     assert [prior.mean, prior.variance] == near([mean, variance], 1e-10)
     assert (prior.means is None) == (prior.weights is None) == (not prior.is_mixture)

@@ -186,7 +186,7 @@ def test_thresholds_of_bare_atoms(spec):
 def test_the_error_of_sampling_is_honest(spec, lam):
     found, expected = rsnum.solve(bare(spec), lam), rsnum.solve(spec, lam)
     miss = max(abs(getattr(found, name) - getattr(expected, name)) for name in FIELDS)
-    assert 1e-9 < miss <= found.error < 0.01
+    assert 1e-9 < miss <= found.error < 2.5e-3 * found.dmse
 
 
 def test_shapes():
