@@ -36,13 +36,11 @@ PRIORS = {
     "table": (stats.rv_discrete(values=([0, 2], [0.75, 0.25])), 0.5, 0.75),
     "sample": (SAMPLE, SAMPLE.mean(), SAMPLE.var()),
 }
+ON_VECTORS = "product", "communities"  # in test_rank_k.py
 pytestmark = pytest.mark.parametrize("name", PRIORS)
 
 
 @cache
-ON_VECTORS = "product", "communities"  # in test_rank_k.py
-
-
 def made(name):
     return rsnum.prior(PRIORS[name][0])
 
