@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from rsnum.finite.pca import Spectral, pca
     from rsnum.finite.posterior import Posterior, exact_posterior
     from rsnum.finite.sampler import Draws, sample_posterior
+    from rsnum.mismatched.measure import ParisiMeasure
+    from rsnum.mismatched.solve import MismatchedSolution, parisi, solve_mismatched
     from rsnum.rank_k.channel import VectorChannel
     from rsnum.rank_k.solve import VectorSolution
     from rsnum.rank_k.thresholds import VectorThresholds
@@ -43,6 +45,8 @@ _LATER = {
     "finite.sampler": ("Draws", "sample_posterior"),
     "sweep.run": ("Run",),
     "sweep.simulate": ("simulate",),
+    "mismatched.measure": ("ParisiMeasure",),
+    "mismatched.solve": ("MismatchedSolution", "parisi", "solve_mismatched"),
     "rank_k.channel": ("VectorChannel",),
     "rank_k.solve": ("VectorSolution",),
     "rank_k.thresholds": ("VectorThresholds",),
@@ -60,6 +64,10 @@ __all__ = [
     "FixedPoint",
     "Instance",
     "Iteration",
+    "MismatchedSolution",
+    "ParisiMeasure",
+    "parisi",
+    "solve_mismatched",
     "PhaseDiagram",
     "Posterior",
     "Prior",

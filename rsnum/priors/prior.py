@@ -40,7 +40,7 @@ class Prior:
     law: AnyLaw
     is_vector: bool  # whether X lies in ℝᵏ, even with k = 1
     factors: "tuple[Prior, ...]"  # of a product
-    derived: dict[Any, Any]  # what has been built for a prior on ℝᵏ
+    derived: dict[Any, Any]  # what has been built for it, other than from its standard form
     _arguments: dict[str, Any]
     _distribution: Any
 

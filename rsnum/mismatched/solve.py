@@ -1,0 +1,147 @@
+"""`rsnum.solve_mismatched` and `rsnum.parisi`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from math import copysign, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rsnum.arrays import Floats, Values, non_negative, real, shaped, whole
+from rsnum.errors import AccuracyError
+from rsnum.mismatched import breaking
+from rsnum.mismatched.breaking import Point
+from rsnum.mismatched.functional import Evaluation
+from rsnum.mismatched.measure import ParisiMeasure
+from rsnum.mismatched.saddle import fine
+from rsnum.mismatched.signal import Signal, check, signal_of
+from rsnum.mismatched.symmetric import Symmetric, symmetric
+from rsnum.priors.prior import Prior, PriorLike, as_prior
+
+MAX_MU, MAX_DRIVE, MAX_STEPS = 400, 1e6, 32
+PHASES = "paramagnetic", "ferromagnetic", "spin_glass", "mixed"
+
+
+@dataclass(frozen=True, eq=False)
+class MismatchedSolution:
+    """The large-N limit. Every field has the shape of `mu`, `nu` and `field`, broadcast."""
+
+    pressure: Values
+    magnetization: Values  # without a field, the non-negative one
+    q_ea: Values  # the top of the measure's support
+    q2: Values  # ∫q² dχ
+    mse: Values  # (E ξ²)²/4 − x²/2 + q2/4, which is the receiver's error if ν = μ and field = 0
+    phase: Values
+    measure: Values  # a `ParisiMeasure`
+    _gaps: list[Callable[[], float]] = field(repr=False)
+
+    @cached_property
+    def gap(self) -> Values:
+        """By convexity, the functional of `measure` exceeds its minimum by at most this."""
+        return shaped(np.array([gap() for gap in self._gaps]), np.shape(self.pressure))
+
+
+def solve_mismatched(
+    signal: PriorLike,
+    mu: ArrayLike,
+    nu: ArrayLike | None = None,
+    field: ArrayLike = 0,
+    *,
+    steps: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> MismatchedSolution:
+    """The supremum over x of 𝒫(√μ, νx + field) − νx²/2; ν defaults to μ.
+
+    `steps=0` gives the replica-symmetric approximation, and `steps=k` that with k + 1 atoms.
+
+    >>> found = solve_mismatched("gaussian", 4, 2.5)
+    >>> round(found.pressure, 9), round(found.magnetization, 8), found.phase
+    (1.597104731, 0.36043271, 'mixed')
+    """
+    prior = as_prior(signal)
+    mu, nu, field = checked(prior, mu, nu, field)
+    steps = None if steps is None else whole("steps", steps, 0, MAX_STEPS)
+    rows = []
+    for arguments in zip(*(each.ravel().tolist() for each in (mu, nu, field)), strict=True):
+        rows.append(_solved(prior, steps, *arguments))
+        if progress:
+            progress(len(rows), mu.size)
+    *columns, gaps = list(zip(*rows, strict=True)) or [()] * 8
+    return MismatchedSolution(*(shaped(np.array(c), mu.shape) for c in columns), list(gaps))  # type: ignore[call-arg, arg-type]
+
+
+def parisi(
+    signal: PriorLike, beta: ArrayLike, h: ArrayLike = 0, *, steps: int | None = None
+) -> MismatchedSolution:
+    """The SK model in the random field h·ξ. Its pressure is 𝒫(β, h), and its magnetisation ∂𝒫/∂h.
+
+    >>> [round(parisi("rademacher", 2, steps=k).pressure, 6) for k in (0, 1, None)]
+    [1.584786, 1.582418, 1.582355]
+    """
+    beta = non_negative("beta", beta)
+    if (beta > sqrt(MAX_MU)).any():
+        raise ValueError(f"beta must be at most {sqrt(MAX_MU):g}, got {beta.max()}")
+    return solve_mismatched(signal, beta**2, 0, real("h", h), steps=steps)
+
+
+def checked(prior: Prior, mu: Any, nu: Any, field: Any) -> tuple[Floats, ...]:
+    check(prior)
+    mu, field = non_negative("mu", mu), real("field", field)
+    nu = mu if nu is None else non_negative("nu", nu, prior.second_moment)
+    if (mu > MAX_MU).any():
+        raise ValueError(f"mu must be at most {MAX_MU}, got {mu.max()}")
+    if (nu * prior.second_moment > MAX_DRIVE).any():
+        raise ValueError(f"nu·E ξ² must be at most {MAX_DRIVE:g}, got nu = {nu.max()}")
+    if not (fits := np.abs(field) <= MAX_DRIVE / sqrt(prior.second_moment or 1)).all():
+        bad = np.extract(~fits, field)[0]
+        raise ValueError(f"field·√E ξ² must be finite and at most {MAX_DRIVE:g}, got field = {bad}")
+    try:
+        return tuple(np.broadcast_arrays(mu, nu, field))
+    except ValueError:
+        shapes = f"{mu.shape}, {nu.shape} and {field.shape}"
+        raise ValueError(f"mu, nu and field have shapes {shapes}, which do not match") from None
+
+
+def symmetric_at(prior: Prior, mu: float, nu: float, field: float) -> tuple[Signal, Symmetric, str]:
+    """The replica-symmetric saddle point, which is all that the true phase depends on."""
+    signal = signal_of(prior, abs(field) + nu * sqrt(prior.second_moment))
+    field, beta = abs(field) * bool(signal.power), sqrt(mu)
+    simple = symmetric(signal, beta, nu, field)
+    magnetised = field > 0 or nu * signal.power > max(beta, 1)
+    unstable = mu > 1 and (simple.replicon > 1 or not magnetised or not simple.h)
+    return signal, simple, PHASES[magnetised + 2 * unstable]
+
+
+def _solved(prior: Prior, steps: int | None, mu: float, nu: float, field: float) -> tuple[Any, ...]:
+    signal, simple, phase = symmetric_at(prior, mu, nu, field)
+    problem, found = (signal, sqrt(mu), nu, abs(field) * bool(signal.power)), None
+    if phase in PHASES[2:] and steps != 0:
+        found = breaking.broken(*problem, simple)
+        if found and steps:
+            found = breaking.stepped(*problem, steps, found)
+    if found:
+        gap = partial(float, found.gap)  # type: ignore[arg-type]
+    else:
+        measure = ParisiMeasure(np.array([simple.q]), sqrt(mu), np.empty((0, 2)))
+        found = Point(simple.h, simple.magnetization, simple.pressure, measure, None)
+        gap = partial(_symmetric_gap, signal, sqrt(mu), simple)  # type: ignore[assignment]
+        # Up to μ(1 − q) = 1, E u² rises more slowly than q, so that stability implies optimality.
+        if steps != 0 and mu * (1 - simple.q) > 1 + 1e-9 and gap() > 1e-9:
+            raise AccuracyError(
+                f"at mu = {mu}, nu = {nu} the symmetric solution is stable but not optimal"
+            )
+    x, q2 = found.magnetization, found.measure.moment(2)
+    # In this form the pressure is stationary in h, and a small error in that does not show.
+    pressure = found.pressure - x * (found.h - problem[3]) + nu * x * x / 2
+    mse = signal.power**2 / 4 - x * x / 2 + q2 / 4
+    x = copysign(x, field) + 0.0
+    return pressure, x, found.measure.support[1], q2, max(mse, 0.0), phase, found.measure, gap
+
+
+def _symmetric_gap(signal: Signal, beta: float, simple: Symmetric) -> float:
+    resolution = fine(beta)
+    levels = np.empty((1, 0, resolution.degree + 1))
+    h, atoms = np.array([simple.h]), np.array([[simple.q]])
+    return Evaluation(signal, beta, h, atoms, levels, resolution).gap()
