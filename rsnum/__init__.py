@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rsnum.finite.pca import Spectral, pca
     from rsnum.finite.posterior import Posterior, exact_posterior
     from rsnum.finite.sampler import Draws, sample_posterior
+    from rsnum.mismatched.diagram import MismatchedDiagram, mismatched_diagram
     from rsnum.mismatched.measure import ParisiMeasure
     from rsnum.mismatched.solve import MismatchedSolution, parisi, solve_mismatched
     from rsnum.rank_k.channel import VectorChannel
@@ -45,6 +46,7 @@ _LATER = {
     "finite.sampler": ("Draws", "sample_posterior"),
     "sweep.run": ("Run",),
     "sweep.simulate": ("simulate",),
+    "mismatched.diagram": ("MismatchedDiagram", "mismatched_diagram"),
     "mismatched.measure": ("ParisiMeasure",),
     "mismatched.solve": ("MismatchedSolution", "parisi", "solve_mismatched"),
     "rank_k.channel": ("VectorChannel",),
@@ -64,10 +66,9 @@ __all__ = [
     "FixedPoint",
     "Instance",
     "Iteration",
+    "MismatchedDiagram",
     "MismatchedSolution",
     "ParisiMeasure",
-    "parisi",
-    "solve_mismatched",
     "PhaseDiagram",
     "Posterior",
     "Prior",
@@ -85,6 +86,8 @@ __all__ = [
     "critical_values",
     "exact_posterior",
     "fixed_points",
+    "mismatched_diagram",
+    "parisi",
     "pca",
     "phase_diagram",
     "plots",
@@ -95,6 +98,7 @@ __all__ = [
     "sbm",
     "simulate",
     "solve",
+    "solve_mismatched",
     "state_evolution",
     "thresholds",
 ]

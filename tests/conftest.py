@@ -18,7 +18,7 @@ def pytest_generate_tests(metafunc):
     """An argument such as `solve_row` runs a test on each reference row of that kind."""
     for kind, rows in REFERENCE.items():
         if f"{kind}_row" in metafunc.fixturenames:
-            ids = [f"{row['prior'][:40]}-{row.get('gamma') or row.get('lam', '')}" for row in rows]
+            ids = ["-".join(str(value)[:40] for value in list(row.values())[:2]) for row in rows]
             metafunc.parametrize(f"{kind}_row", rows, ids=ids)
 
 

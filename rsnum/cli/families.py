@@ -45,9 +45,11 @@ def critical(advance: Advance, family: str, over: str) -> Result:
     found = rsnum.critical_values(family, low, high, name, scan=max(len(values), 2))
 
     def draw(axes: object) -> None:
+        from rsnum.plots.style import GREY
+
         diagram = rsnum.phase_diagram(family, np.linspace(low, high, 200), name)
         ax = rsnum.plots.phase_diagram(diagram, axes)  # type: ignore[arg-type]
         for value in {*found.first_order, *found.below_stability}:
-            ax.axvline(value, color=rsnum.plots.GREY, linewidth=0.6)
+            ax.axvline(value, color=GREY, linewidth=0.6)
 
     return Result([asdict(found)], draw)

@@ -2,7 +2,7 @@
 
 import click
 
-from rsnum.cli import families, rank_one, shell, simulate
+from rsnum.cli import families, mismatched, rank_one, shell, simulate
 
 
 @click.group(
@@ -15,6 +15,8 @@ from rsnum.cli import families, rank_one, shell, simulate
         families.phase_diagram,
         families.critical,
         simulate.simulate,
+        mismatched.mismatched,
+        mismatched.diagram,
     ],
     context_settings=shell.CONTEXT,
 )

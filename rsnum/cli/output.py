@@ -5,8 +5,16 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from math import inf
+from typing import Any
+
+import numpy as np
 
 Row = Mapping[str, object]
+
+
+def rows_of(columns: dict[str, Any]) -> list[Row]:
+    lists = [np.asarray(column).tolist() for column in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 def show(rows: Sequence[Row], form: str) -> None:

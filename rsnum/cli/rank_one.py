@@ -11,15 +11,10 @@ import numpy as np
 import rsnum
 from rsnum.cli.grids import grid
 from rsnum.cli.options import GRID_HELP, Result, calculator
-from rsnum.cli.output import Row
+from rsnum.cli.output import Row, rows_of
 from rsnum.scalar.channel import QUANTITIES
 
 Advance = Callable[[int, int], None]
-
-
-def _rows(columns: dict[str, Any]) -> list[Row]:
-    lists = [np.asarray(column).tolist() for column in columns.values()]
-    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 def _at_lambdas(prior: rsnum.Prior, values: Sequence[float]) -> Callable[[Any], object]:
@@ -57,7 +52,7 @@ def channel(advance: Advance, prior: str, gamma: str) -> Result:
     values, chosen = grid("--gamma", gamma), rsnum.prior(prior)
     found = rsnum.channel(chosen, values)
     names = *QUANTITIES, *["error"] * chosen.is_vector
-    rows = _rows({"gamma": values} | {name: getattr(found, name) for name in names})
+    rows = rows_of({"gamma": values} | {name: getattr(found, name) for name in names})
     return Result(rows, lambda axes: rsnum.plots.channel(chosen, values, axes))
 
 
@@ -83,7 +78,7 @@ def solve(advance: Advance, prior: str, lam: str) -> Result:
         columns = {"lam": values, "q_norm_sq": found.q_norm_sq} | dict(
             sorted(columns.items(), key=lambda column: np.ndim(column[1]))
         )
-    return Result(_rows(columns), _at_lambdas(chosen, values))
+    return Result(rows_of(columns), _at_lambdas(chosen, values))
 
 
 @calculator("fixed-points", "the potential at a single λ, or the errors against λ,")

@@ -24,7 +24,9 @@ class Basis:
         self._waves = (np.arange(count) + 0.5) * pi / self._end
         self.y = _SCALE * np.sinh(s)
         root = np.sqrt(_SCALE * np.cosh(s))[:, None]
-        sines, cosines = (f(np.outer(s, self._waves)) * (2 / count) ** 0.5 for f in (np.sin, np.cos))
+        sines, cosines = (
+            f(np.outer(s, self._waves)) * (2 / count) ** 0.5 for f in (np.sin, np.cos)
+        )
         even, self.k, odd = np.linalg.svd(cosines / root * self._waves @ (sines / root).T)
         # Values are coefficients @ `odd`, and coefficients are values @ `to_odd`.
         self.odd, self.even = odd / root.T, even.T / root.T

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from math import sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -93,7 +93,7 @@ def _weak_field(glass: Evaluation, signal: Signal, nu: float, field: float) -> t
         return field * (1 + screening) / h + surplus - screening, lowest
 
     low = np.log(field or 1e-30 * signal.power**-0.5)
-    high = np.log(field + nu * signal.weights @ signal.sizes)
+    high = log(field + nu * float(signal.weights @ signal.sizes))
     if at(high)[0] < 0 < at(low)[0]:
         high = brentq(lambda log_h: at(log_h)[0], low, high, xtol=1e-10)
     elif at(low)[0] <= 0:

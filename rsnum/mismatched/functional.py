@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, Values
 from rsnum.mismatched.basis import Basis, basis
 from rsnum.mismatched.panels import Panels, rule
 from rsnum.mismatched.signal import Signal
@@ -59,7 +59,9 @@ class Evaluation:
         self.q, self.weights = self.panels.q(rule(self.degree)[0]), self.panels.weights(self.degree)
         self._law = self.basis.law(np.outer(h, signal.sizes), signal.weights)
         runs = [self._run(steps) for steps in resolution.steps[: 2 if levels.size else 1]]
-        self.averages = Averages(*(b + (b - a) / 15 for a, b in zip(runs[0], runs[-1], strict=True)))
+        self.averages = Averages(
+            *(b + (b - a) / 15 for a, b in zip(runs[0], runs[-1], strict=True))
+        )
 
     def _run(self, steps: int) -> Averages:
         space, half = self.basis, self.beta**2 / 2
@@ -73,7 +75,12 @@ class Evaluation:
         u[:, 0] = lowest[:, None] * np.exp((below - below[:, -1:]) * rates)
 
         masses, slopes = law @ space.to_even.T, (u * space.k) @ space.even
-        functions = 1 - (u @ space.odd) ** 2, slopes**2, slopes**2 * slopes, (u * rates @ space.odd) ** 2
+        functions = (
+            1 - (u @ space.odd) ** 2,
+            slopes**2,
+            slopes**2 * slopes,
+            (u * rates @ space.odd) ** 2,
+        )
         deficit, slope, cube, bend = (np.einsum("...i,...i", masses, each) for each in functions)
         bottom, (sizes, weights, _) = u[:, 0, 0], self.signal
         first = space.odd_at(bottom, np.outer(self.h, sizes))
@@ -112,7 +119,11 @@ class Evaluation:
     def pressure(self) -> Floats:
         bare = log_2cosh(np.outer(self.h, self.signal.sizes)) @ self.signal.weights
         inside = np.sum(self.weights * self.levels * (1 - self.q), axis=(1, 2))
-        return bare + self.averages.lift + self.beta**2 / 2 * (inside + (1 - self.atoms[:, -1]) ** 2 / 2)
+        return (
+            bare
+            + self.averages.lift
+            + self.beta**2 / 2 * (inside + (1 - self.atoms[:, -1]) ** 2 / 2)
+        )
 
     def gap(self) -> float:
         """For the first measure: ∫G dχ − min G, where G(q) = (β²/2)·∫ from q to 1 of (E u² − s)."""
@@ -129,7 +140,7 @@ class Evaluation:
         return max(self.beta**2 / 2 * float(climbs.max() - mean), 0.0)
 
 
-def _running(values: Floats) -> Floats:
+def _running(values: Floats) -> Values:
     """The integral from −1 to each of many points."""
     series = values @ rule(values.shape[-1] - 1)[1]
     return chebyshev.chebval(_FINE, chebyshev.chebint(series.T, lbnd=-1))

@@ -40,7 +40,9 @@ class ParisiMeasure:
         """∫qᵏ dχ."""
         panels, degree = Panels(self._beta, self.atoms), self._levels.shape[1] - 1
         slopes = order * panels.q(rule(degree)[0]) ** max(order - 1, 0)
-        return float(self.atoms[-1] ** order - np.sum(panels.weights(degree) * slopes * self._levels))
+        return float(
+            self.atoms[-1] ** order - np.sum(panels.weights(degree) * slopes * self._levels)
+        )
 
     def _at(self, given: ArrayLike, slope: bool) -> Values:
         array = real("q", given)
@@ -52,7 +54,9 @@ class ParisiMeasure:
             series = (values - values[0]) @ rule(len(values) - 1)[1]
             own = number == k
             if slope:
-                found[own] = chebyshev.chebval(x[k, own], chebyshev.chebder(series)) / stretch[k, own]
+                found[own] = (
+                    chebyshev.chebval(x[k, own], chebyshev.chebder(series)) / stretch[k, own]
+                )
             else:
                 found[own] = values[0] + chebyshev.chebval(x[k, own], series)
         return shaped(found, array.shape)

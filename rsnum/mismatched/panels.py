@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, Values
 
 
 @cache
-def rule(degree: int) -> tuple[Floats, Floats, Floats]:
+def rule(degree: int) -> tuple[Floats, Values, Values]:
     """The nodes on [−1, 1], the matrix from values to a series, and the weights of the integral."""
     nodes = chebyshev.chebpts2(degree + 1)
     to_series = np.linalg.inv(chebyshev.chebvander(nodes, degree)).T
@@ -40,6 +40,6 @@ class Panels:
         nodes, _, weights = rule(degree)
         return self.stretch(nodes) * weights
 
-    def interpolated(self, values: Floats, q: Floats) -> Floats:
+    def interpolated(self, values: Floats, q: Floats) -> Values:
         series = values @ rule(values.shape[-1] - 1)[1]
         return chebyshev.chebval(self.x(q), np.moveaxis(series, -1, 0)[..., None], tensor=False)

@@ -10,7 +10,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, Values
 from rsnum.errors import AccuracyError
 from rsnum.mismatched.functional import Evaluation, Resolution
 from rsnum.mismatched.measure import ParisiMeasure
@@ -25,8 +25,12 @@ def rough(beta: float) -> Resolution:
 
 
 def fine(beta: float, extra: int = 0) -> Resolution:
+    # Near β = 1 the law of X is narrow, and does not average the basis's errors away.
+    spacing = 0.05 if beta < 1.5 else 0.07
     steps = (2 + (beta > 3)) * (1 + extra)
-    return Resolution(17 + ceil(7 * sqrt(beta)) + 10 * extra, 0.07 / (1 + extra / 4), (steps, 2 * steps))
+    return Resolution(
+        17 + ceil(7 * sqrt(beta)) + 10 * extra, spacing / (1 + extra / 4), (steps, 2 * steps)
+    )
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Saddle:
     def resampled(self, resolution: Resolution) -> "Saddle":
         if self.stepped:
             return self
-        return replace(self, levels=self.levels @ _resampling(len(self.levels) - 1, resolution.degree))
+        return replace(
+            self, levels=self.levels @ _resampling(len(self.levels) - 1, resolution.degree)
+        )
 
     def _rows(self, levels: Floats) -> Floats:
         return levels[..., None] if self.stepped else levels[..., None, :]
@@ -152,7 +158,9 @@ class Saddle:
     def _distance(self, other: "Saddle") -> float:
         """In what is reported: the atoms, the magnetisation and ∫q² dχ."""
         width = self.atoms[-1] - self.atoms[0]
-        moved = abs(other.h - self.h) / (self.h + self.beta * self.signal.power**-0.5) if self.h else 0
+        moved = (
+            abs(other.h - self.h) / (self.h + self.beta * self.signal.power**-0.5) if self.h else 0
+        )
         levels = width * np.abs(other.levels - self.levels).max()
         return max(np.abs(other.atoms - self.atoms).max(), moved, levels)
 
@@ -161,16 +169,16 @@ class Saddle:
         here = self.resampled(resolution)
         for _ in range(_MAX_STEPS):
             residuals, jacobian = here._linearised(resolution)
-            step = np.linalg.solve(jacobian, -residuals)
+            step = self._inverse(jacobian) @ -residuals
             here, _ = here._advanced(step)
             if np.abs(step).max() < 1e-2:
                 return here
         raise AccuracyError(self._failure())
 
     def solved(self, resolution: Resolution) -> tuple["Saddle", Evaluation]:
-        """From a good guess. The Jacobian comes from a cheap rule, and Broyden's update mends it."""
+        """From a good guess. A cheap rule gives the Jacobian, and Broyden's update mends it."""
         here = self.resampled(resolution)
-        inverse = np.linalg.inv(here._linearised(resolution._replace(steps=(1,)))[1])
+        inverse = self._inverse(here._linearised(resolution._replace(steps=(1,)))[1])
         last: tuple[Floats, Floats] | None = None
         for _ in range(_MAX_STEPS):
             at = here._evaluated(here._unknowns[None], resolution)
@@ -180,13 +188,22 @@ class Saddle:
                 if abs(moved @ image) > 0.1 * (moved @ moved):
                     inverse += np.outer(moved - image, moved @ inverse) / (moved @ image)
             there, share = here._advanced(-inverse @ residuals)
-            if here._distance(there) < 5e-11 * share:
+            if here._distance(there) < 1e-10 / (1 + self.beta) * share:
                 return here, at
             here, last = there, (here._unknowns, residuals)
         raise AccuracyError(self._failure())
 
+    def _inverse(self, jacobian: Floats) -> Values:
+        try:
+            return np.linalg.inv(jacobian)
+        except np.linalg.LinAlgError:
+            raise AccuracyError(self._failure()) from None
+
     def _failure(self) -> str:
-        return f"the Parisi measure at mu = {self.beta**2:.6g}, nu = {self.nu:.6g} was not found"
+        return (
+            f"Newton's method did not find the Parisi measure at mu = {self.beta**2:.12g} and "
+            f"nu = {self.nu:.12g}" + "; near a phase boundary, omit steps" * self.stepped
+        )
 
 
 def _log(ratio: Floats) -> Floats:
@@ -194,5 +211,5 @@ def _log(ratio: Floats) -> Floats:
     return np.log(np.maximum(ratio, 0.25)) + np.minimum(4 * ratio - 1, 0)
 
 
-def _resampling(old: int, new: int) -> Floats:
+def _resampling(old: int, new: int) -> Values:
     return rule(old)[1] @ np.polynomial.chebyshev.chebvander(rule(new)[0], old).T

@@ -11,19 +11,13 @@ from rsnum.priors.density import nodes_of
 from rsnum.priors.prior import Prior
 from rsnum.scalar.thinning import gauss_rule
 
-_DEVIATIONS = np.arange(-9, 10, 3)
+_DEVIATIONS = np.linspace(-9, 9, 7)
 
 
 class Signal(NamedTuple):
     sizes: Floats
     weights: Floats
     power: float  # E ξ²
-
-
-def check(prior: Prior) -> None:
-    prior.require_scalar("the mismatched model")
-    if prior.standard.tail_power <= 4 + 1e-6:
-        raise ValueError(f"the signal must have a finite fourth moment, and {prior.spec} has none")
 
 
 def signal_of(prior: Prior, strongest: float) -> Signal:
@@ -36,8 +30,8 @@ def signal_of(prior: Prior, strongest: float) -> Signal:
         cuts = 2.0 ** np.arange(-level, log2(prior.second_moment or 1) / 2 + 110)
         points, masses = _fine_rule(prior, np.concatenate([-cuts, [0], cuts]))
         points, place = np.unique(np.abs(points), return_inverse=True)
-        masses = np.bincount(place, masses)
-        kept = masses * (1 + points**2 / (prior.second_moment or 1)) > 1e-22 / len(points)
+        masses = np.bincount(place, masses).astype(float)
+        kept = masses * (1 + points**2 / (prior.second_moment or 1)) > 1e-14 / len(points)
         points, masses = points[kept], masses[kept]
         ends = np.flatnonzero(np.diff(cuts.searchsorted(points))) + 1
         rules = map(gauss_rule, np.split(points, ends), np.split(masses, ends))

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rsnum.arrays import Floats, Values, non_negative, real, shaped, whole
+from rsnum.arrays import Values, non_negative, real, shaped, whole
 from rsnum.errors import AccuracyError
 from rsnum.mismatched import breaking
 from rsnum.mismatched.breaking import Point
 from rsnum.mismatched.functional import Evaluation
+from rsnum.mismatched.limits import MAX_MU, MAX_STEPS, checked
 from rsnum.mismatched.measure import ParisiMeasure
 from rsnum.mismatched.saddle import fine
-from rsnum.mismatched.signal import Signal, check, signal_of
+from rsnum.mismatched.signal import Signal, signal_of
 from rsnum.mismatched.symmetric import Symmetric, symmetric
 from rsnum.priors.prior import Prior, PriorLike, as_prior
 
-MAX_MU, MAX_DRIVE, MAX_STEPS = 400, 1e6, 32
 PHASES = "paramagnetic", "ferromagnetic", "spin_glass", "mixed"
 
 
@@ -69,7 +69,7 @@ def solve_mismatched(
         if progress:
             progress(len(rows), mu.size)
     *columns, gaps = list(zip(*rows, strict=True)) or [()] * 8
-    return MismatchedSolution(*(shaped(np.array(c), mu.shape) for c in columns), list(gaps))  # type: ignore[call-arg, arg-type]
+    return MismatchedSolution(*(shaped(np.array(c), mu.shape) for c in columns), list(gaps))  # type: ignore[call-arg]
 
 
 def parisi(
@@ -84,24 +84,6 @@ def parisi(
     if (beta > sqrt(MAX_MU)).any():
         raise ValueError(f"beta must be at most {sqrt(MAX_MU):g}, got {beta.max()}")
     return solve_mismatched(signal, beta**2, 0, real("h", h), steps=steps)
-
-
-def checked(prior: Prior, mu: Any, nu: Any, field: Any) -> tuple[Floats, ...]:
-    check(prior)
-    mu, field = non_negative("mu", mu), real("field", field)
-    nu = mu if nu is None else non_negative("nu", nu, prior.second_moment)
-    if (mu > MAX_MU).any():
-        raise ValueError(f"mu must be at most {MAX_MU}, got {mu.max()}")
-    if (nu * prior.second_moment > MAX_DRIVE).any():
-        raise ValueError(f"nu·E ξ² must be at most {MAX_DRIVE:g}, got nu = {nu.max()}")
-    if not (fits := np.abs(field) <= MAX_DRIVE / sqrt(prior.second_moment or 1)).all():
-        bad = np.extract(~fits, field)[0]
-        raise ValueError(f"field·√E ξ² must be finite and at most {MAX_DRIVE:g}, got field = {bad}")
-    try:
-        return tuple(np.broadcast_arrays(mu, nu, field))
-    except ValueError:
-        shapes = f"{mu.shape}, {nu.shape} and {field.shape}"
-        raise ValueError(f"mu, nu and field have shapes {shapes}, which do not match") from None
 
 
 def symmetric_at(prior: Prior, mu: float, nu: float, field: float) -> tuple[Signal, Symmetric, str]:
@@ -122,11 +104,11 @@ def _solved(prior: Prior, steps: int | None, mu: float, nu: float, field: float)
         if found and steps:
             found = breaking.stepped(*problem, steps, found)
     if found:
-        gap = partial(float, found.gap)  # type: ignore[arg-type]
+        gap = partial(float, found.gap or 0)
     else:
         measure = ParisiMeasure(np.array([simple.q]), sqrt(mu), np.empty((0, 2)))
         found = Point(simple.h, simple.magnetization, simple.pressure, measure, None)
-        gap = partial(_symmetric_gap, signal, sqrt(mu), simple)  # type: ignore[assignment]
+        gap = partial(_symmetric_gap, signal, sqrt(mu), simple)
         # Up to μ(1 − q) = 1, E u² rises more slowly than q, so that stability implies optimality.
         if steps != 0 and mu * (1 - simple.q) > 1 + 1e-9 and gap() > 1e-9:
             raise AccuracyError(

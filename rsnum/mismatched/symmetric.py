@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import ceil, log2, sqrt
-from typing import NamedTuple
+from math import ceil, erfc, hypot, log2, sqrt
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,6 +12,12 @@ from rsnum.errors import AccuracyError
 from rsnum.mismatched.signal import Signal
 
 _MAX_STEPS = 200
+_REACH, _FLAT = 7.6, 16  # beyond these, Z has no mass and tanh is 1
+_WIDE, _STEP = 2.0, 0.25  # so wide a Gaussian is summed over fixed points y
+_Y = np.arange(-_FLAT, _FLAT + _STEP, _STEP)
+# The powers of tanh, less a step 2Φ(y) − 1 from the odd ones and 1 from the even ones.
+_LOCAL = np.tanh(_Y) ** np.arange(1, 5)[:, None] - 1
+_LOCAL[::2] += [erfc(y / sqrt(2)) for y in _Y]
 
 
 class Symmetric(NamedTuple):
@@ -24,81 +30,100 @@ class Symmetric(NamedTuple):
 
 @lru_cache
 def _noise(level: int) -> tuple[Floats, Floats]:
-    step = 0.7 * 2 ** (-level / 3)
-    z = step * np.arange(-int(8.2 / step), int(8.2 / step) + 1)
+    step = 0.7 * 2.0 ** (-level / 6)
+    z: Floats = step * np.arange(-int(_REACH / step), int(_REACH / step) + 1)
     return z, np.exp(-z * z / 2) / np.exp(-z * z / 2).sum()
 
 
-def _fields(signal: Signal, h: float, spread: float) -> tuple[Floats, Floats]:
-    """Y, with a row for each ξ, and the weights of its columns."""
-    z, weights = _noise(ceil(3 * log2(1 + 2.5 * spread)))
-    return h * signal.sizes[:, None] + spread * z, weights
+def _tanh_moments(centres: Floats, spread: float) -> Floats:
+    """E tanhᵏ(centre + spread·Z) for k = 1 to 4, a row each; the centres ascend."""
+    found = np.ones((4, len(centres)))
+    own = slice(centres.searchsorted(_FLAT + _REACH * spread))
+    if spread > _WIDE:
+        z = (_Y - centres[own, None]) / spread
+        kernel = np.exp(np.maximum(z * z / -2, -60)) * (_STEP / spread / sqrt(2 * np.pi))
+        found[:, own] += _LOCAL @ kernel.T
+        found[::2, own] -= [erfc(x) for x in (centres[own] / hypot(1, spread) / sqrt(2)).tolist()]
+        return found
+    z, weights = _noise(ceil(6 * log2(1 + 2.4 * spread)))
+    power = first = np.tanh(centres[own, None] + spread * z)
+    for row in range(4):
+        found[row, own] = power @ weights
+        power = power * first
+    return found
 
 
 class _Slopes:
     """q − E tanh² Y and x = E ξ·tanh Y, with their derivatives by Gaussian integration by parts."""
 
     def __init__(self, signal: Signal, beta: float, h: float, q: float) -> None:
-        fields, noise = _fields(signal, h, beta * sqrt(q))
-        first = np.tanh(fields)
-        second = first * first
-        powers = np.array([each @ noise for each in (first, second, first * second, second**2)])
-        plain, tilted = powers @ signal.weights, powers @ (signal.weights * signal.sizes)
-        self.x, self.excess = tilted[0], q - plain[1]
+        sizes, weights, _ = signal
+        powers = _tanh_moments(h * sizes, beta * sqrt(q))
+        plain, tilted = (powers @ weights).tolist(), (powers @ (weights * sizes)).tolist()
+        self.q, self.x, self.excess = q, tilted[0], q - plain[1]
         self.replicon = beta**2 * (1 - 2 * plain[1] + plain[3])
         self.stiffness = 1 - beta**2 * (1 - 4 * plain[1] + 3 * plain[3])
-        coupling = tilted[0] - tilted[2]
-        self.q_slope = 2 * coupling / max(self.stiffness, 1e-300)
-        direct = (1 - powers[1]) @ (signal.weights * signal.sizes**2)
-        self.x_slope = direct - beta**2 * coupling * self.q_slope
+        self.x_in_q = beta**2 * (tilted[2] - tilted[0])
+        self.q_in_h = 2 * (tilted[0] - tilted[2]) / max(self.stiffness, 1e-100)
+        self.x_in_h = (1 - powers[1]) @ (weights * sizes**2) + self.x_in_q * self.q_in_h
 
 
 def _root(
-    function: Callable[[float], tuple[float, float]], low: float, high: float, x: float
+    function: Callable[[float], tuple[float, float]], low: float, high: float, x: float, last: float
 ) -> float:
-    """Of a function that rises through it, by Newton's method, bisecting when that strays."""
+    """Of a rising function: Newton's method to a step of `last`·x, bisecting if it strays."""
     for _ in range(_MAX_STEPS):
         value, slope = function(x)
         low, high = (low, x) if value > 0 else (x, high)
         step = value / slope if slope > 0 else np.inf
-        if abs(step) <= 1e-8 * x or high - low <= 1e-14 * x:
+        if abs(step) <= last * x or high - low <= 1e-14 * x:
             return min(max(x - step, low), high)
         x = x - step if low < x - step < high else (low + high) / 2
     raise AccuracyError("the replica-symmetric solution could not be located")
 
 
+class Branch:
+    """q as a function of h. Each solution is the start of the next."""
+
+    def __init__(self, signal: Signal, beta: float) -> None:
+        self.signal, self.beta, self.h, self.q = signal, beta, 0.0, 1.0
+        self.at: _Slopes | None = None
+
+    def move(self, h: float, last: float) -> _Slopes:
+        def excess(q: float) -> tuple[float, float]:
+            at = self.at = _Slopes(self.signal, self.beta, h, q)
+            return at.excess, at.stiffness
+
+        if self.beta <= 1 and h * h * self.signal.power < 1e-40:  # too weak to move any result
+            self.q = 0 * excess(0.0)[0]
+        else:
+            guess = self.q + (h - self.h) * self.at.q_in_h if self.at and self.h else 1
+            self.q = _root(excess, 0, 1, min(max(guess, self.q / 8), 1), last)
+        self.h = h
+        return cast(_Slopes, self.at)
+
+
 def symmetric(signal: Signal, beta: float, nu: float, field: float) -> Symmetric:
     """For a field of 0 or more. x/h falls with h, so at most one root is positive."""
-    last: list[_Slopes] = []
-
-    def overlap(h: float, start: float) -> float:
-        def excess(q: float) -> tuple[float, float]:
-            last[:] = [_Slopes(signal, beta, h, q)]
-            return last[0].excess, last[0].stiffness
-
-        # So weak a field moves nothing that is reported, and its square may underflow.
-        if beta <= 1 and h * h * signal.power < 1e-60:
-            return 0 * excess(0.0)[0]
-        return _root(excess, 0, 1, start)
+    branch, gain, h = Branch(signal, beta), nu * signal.power, field
 
     def imbalance(h: float) -> tuple[float, float]:
-        nonlocal q, before
-        guess = q + (h - before) * last[0].q_slope if last else q
-        q, before = overlap(h, min(max(guess, q / 8), 1) or 1), h
-        last[:] = [_Slopes(signal, beta, h, q)]
-        return h - field - nu * last[0].x, 1 - nu * last[0].x_slope
+        at = branch.move(h, 3e-6)
+        return h - field - nu * (at.x + at.x_in_q * (branch.q - at.q)), 1 - nu * at.x_in_h
 
-    q, before, gain = 1.0, 0.0, nu * signal.power
-    if field or (gain > 1 and (beta <= 1 or gain * (1 - overlap(0, 1)) > 1)):
+    # Without a field x/h starts at E ξ²·(1 − q), and 1 − q is above 1/2β.
+    if nu and (
+        field or gain > (2 * beta if beta > 1 else 1) or gain * (1 - branch.move(0, 1e-9).q) > 1
+    ):
         top = field + nu * float(signal.weights @ signal.sizes)
-        last.clear()
-        h = _root(imbalance, field, top, top)
-    else:
-        h = 0.0
-    q = overlap(h, q or 1)
-    at, (fields, noise) = _Slopes(signal, beta, h, q), _fields(signal, h, beta * sqrt(q))
-    pressure = signal.weights @ log_2cosh(fields) @ noise + (beta * (1 - q)) ** 2 / 4
-    return Symmetric(h, float(q), max(float(at.x), 0) * bool(h), float(pressure), at.replicon)
+        h = _root(imbalance, field, top, top, 1e-7)
+    at = branch.move(h, 1e-12)
+    q, centres, spread = branch.q, h * signal.sizes, beta * sqrt(branch.q)
+    z, weights = _noise(ceil(6 * log2(1 + 2.4 * spread)))
+    own = centres < _FLAT + _REACH * spread
+    bare = signal.weights[own] @ log_2cosh(centres[own, None] + spread * z) @ weights
+    pressure = bare + signal.weights[~own] @ centres[~own] + (beta * (1 - q)) ** 2 / 4
+    return Symmetric(h, float(q), max(at.x, 0.0) * bool(h), float(pressure), at.replicon)
 
 
 def log_2cosh(y: Floats) -> Floats:

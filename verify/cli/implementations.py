@@ -52,7 +52,8 @@ def check(target: str | None, baseline: Path | None, out: Path, **options: Any) 
     TARGET is file.py or a module, optionally with :object, or a CSV, TSV or JSON table. It offers
     any of mmse, overlap, scalar_information and free_energy, of (prior, gamma); q_star, q_alg,
     mutual_information and matrix_mmse, of (prior, lam); potential(prior, lam, q); lambda_c(prior).
-    For a prior on ℝᵏ, from --prior or a table, q_norm_sq(prior, lam) stands for q_star.
+    For a prior on ℝᵏ, from --prior or a table, q_norm_sq(prior, lam) stands for q_star. The
+    mismatched model has pressure and mse, of (signal, mu, nu, field).
 
     \b
     Examples:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import rsnum
 from rsnum import Prior
 from rsnum.arrays import non_negative
 from rsnum.errors import suggest
-from verify.conformance.quantities import ARGUMENTS, MATRICES
+from verify.conformance.quantities import ARGUMENTS, MATRICES, MISMATCHED
 
 VERSION = 1
 TIERS = ("core", "hard", "extreme")
@@ -27,13 +27,14 @@ class Case(NamedTuple):
     quantity: str
     prior: str
     x: float = 0.0
-    q: float = 0.0
+    q: Any = 0.0  # for the mismatched model, the pair of ν and the field
     tier: str = "hard"
     value: float | None = None  # the oracle's, for a fixed case
 
     @property
     def arguments(self) -> dict[str, float]:
-        return dict(zip(ARGUMENTS[self.quantity], (self.x, self.q), strict=False))
+        rest = self.q if self.quantity in MISMATCHED else [self.q]
+        return dict(zip(ARGUMENTS[self.quantity], (self.x, *rest), strict=False))
 
     @property
     def id(self) -> str:
@@ -72,7 +73,9 @@ def parse_id(text: str, priors: Sequence[str], tier: str) -> Case:
     except ValueError:
         form = ":".join([quantity, "PRIOR", *(f"{name}=NUMBER" for name in names)])
         raise ValueError(f"case {text!r} should read {form}") from None
-    non_negative(f"each number in the case {text!r}", values)
+    non_negative(f"each strength in the case {text!r}", values[:2])
+    if quantity in MISMATCHED:
+        return Case(quantity, spec, values[0], tuple(values[1:]), "hard")
     x, q = (*values, 0.0, 0.0)[:2]
     return Case(quantity, spec, x, q, tier)
 

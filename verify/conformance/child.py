@@ -18,6 +18,8 @@ import numpy as np
 
 import rsnum
 
+_ARGUMENTS = "gamma", "lam", "q", "mu", "nu", "field"
+
 
 def load(source: str, attribute: str) -> Any:
     if source.lower().endswith(".py"):
@@ -52,7 +54,7 @@ def answer(implementation: Any, request: dict[str, Any]) -> dict[str, Any]:
     function = getattr(implementation, request["quantity"], None)
     if not callable(function):
         return {"skip": "there is no function of this name"}
-    arguments = [request[name] for name in ("gamma", "lam", "q") if name in request]
+    arguments = [request[name] for name in _ARGUMENTS if name in request]
     try:
         value = function(_prior(request["prior"]["spec"]), *arguments)
         if (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from verify.conformance.judge import Verdicts
+from verify.conformance.quantities import is_costly
 from verify.report.records import Status
 
 _FAILURES, _PASSES = 3, 3
@@ -36,7 +37,7 @@ def confirm(all_verdicts: Sequence[Verdicts], seed: int) -> None:
         except Undecided:
             continue
         miss = min(abs(float(value) - verdicts.expected[k]) for value in values)
-        tolerance = 1e-8 if verdicts.series.prior.is_vector else 1e-9
+        tolerance = 1e-8 if is_costly(verdicts.series.quantity, verdicts.series.prior) else 1e-9
         if miss <= tolerance * verdicts.scale[k] + verdicts.blur[k]:
             verdicts.judges[k] = CONFIRMED
         else:

@@ -28,6 +28,8 @@ EXPLANATIONS = {
     "greatest potential, and q_alg the lowest.",
     "missed-branch": "The fixed point of greatest potential lies between the lowest and the "
     "highest, so state evolution from both ends does not find it.",
+    "replica-symmetric": "This is the replica-symmetric solution, also where it is unstable. "
+    "Beyond the de Almeida–Thouless line the Parisi measure is not one atom.",
     "unit-variance-assumed": "The values are right only for priors with m₂ = 1.",
     "not-converged": "The errors are where state evolution is slow, so the iteration stops early. "
     "A root finder on q − G(λq) does not slow down.",

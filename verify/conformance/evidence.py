@@ -42,7 +42,7 @@ class Evidence:
         self.error = self._join(lambda v: v.error) / self.scale
         self.prior = np.repeat(np.arange(len(self.parts)), [len(at) for _, at in self.parts])
         self.priors = [verdicts.series.prior for verdicts, _ in self.parts]
-        self.is_scalar = not any(prior.is_vector for prior in self.priors)
+        self.is_rank_one = not any(quantities.is_costly(self.quantity, p) for p in self.priors)
         self.sound_below = self.per_prior([sound_below.get(p.spec, np.inf) for p in self.priors])
         self._predictions: dict[Model, Floats] = {}
 

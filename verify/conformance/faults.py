@@ -9,7 +9,8 @@ import numpy as np
 import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
-from verify.conformance.quantities import IN_NATS, OF_GAMMA, OF_LAM, Truth
+from rsnum.mismatched.limits import MAX_MU
+from verify.conformance.quantities import IN_NATS, MISMATCHED, OF_GAMMA, OF_LAM, Truth
 from verify.scales import largest
 
 
@@ -37,10 +38,13 @@ class Model(NamedTuple):
 BITS = 1 / log(2)
 POWERS = (1, -1, 2, 0.5)
 _BRANCHES = {"uninformed-branch": "q_alg", "informed-branch": "q_informed"}
+_SYMMETRIC = "replica-symmetric"
 _ONE_FOR_M2, _RESCALED = "unit-variance-assumed:1 for m₂", "unit-variance-assumed:rescaled"
 
 
 def formulas(quantity: str, power: float, scalar: bool) -> list[str]:
+    if quantity in MISMATCHED:
+        return {1: ["", _SYMMETRIC], 2: [_SYMMETRIC, ""]}.get(power, [])  # type: ignore[call-overload]
     found = ["", *([_ONE_FOR_M2, _RESCALED] if power == 1 and scalar else [])]
     found += list(_BRANCHES)[quantity == "q_alg" :] if quantity in (*OF_LAM, "lambda_c") else []
     return found + ["vector-mmse"] * (quantity == "matrix_mmse" and scalar)
@@ -54,6 +58,10 @@ def predict(
         return predict(1, formula, quantity, prior, x, q, truth) ** (1 / power)
     with np.errstate(divide="ignore", over="ignore"):
         x = x**power
+    if quantity in MISMATCHED:
+        steps = 0 if formula == _SYMMETRIC else None
+        values = truth.mismatched(quantity, prior, np.minimum(x, MAX_MU), q, steps)
+        return np.where(x <= MAX_MU, values, np.nan)
     usable = x * max(largest(prior.second_moment), 1) ** 2 < 1e30
     x = np.where(usable, x, 0)
     if formula == _RESCALED and prior.second_moment:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from hypothesis.strategies import sampled_from
 
@@ -10,12 +11,12 @@ from rsnum import Prior
 from verify import strategies
 from verify.conformance.cases import Case
 from verify.conformance.judge import Verdicts
-from verify.conformance.quantities import OF_GAMMA, asked_of
+from verify.conformance.quantities import MISMATCHED, OF_GAMMA, asked_of
 from verify.engine.claim import Generated
 from verify.engine.search import search
 from verify.report.check_records import CaseResult, CheckSettings
 from verify.report.records import Input, Status
-from verify.scales import largest
+from verify.scales import lambda_unit, largest
 
 _SHRINK_CASES, _SHRINK_SECONDS = 60, 60
 
@@ -64,7 +65,10 @@ def fuzz(
 
 def _cases(given: Input, prior: Prior, names: Sequence[str]) -> list[Case]:
     lam, q = given.lam or 0.0, float(f"{largest(prior.second_moment) / 2:.3g}")
-    arguments = {"potential": (lam, q), "lambda_c": (0.0, 0.0)}
+    arguments: dict[str, tuple[float, Any]] = {"potential": (lam, q), "lambda_c": (0.0, 0.0)}
+    mu = float(f"{min(3 * lam / lambda_unit(prior), 25):.3g}")
+    nu = float(f"{1.3 * mu**0.5 / (2 * q or 1):.3g}")
+    arguments |= dict.fromkeys(MISMATCHED, (mu, (nu, 0.0)))
     arguments |= dict.fromkeys(OF_GAMMA, (float(f"{lam * q:.3g}"), 0.0))
     return [
         Case(name, prior.spec, *arguments.get(name, (lam, 0.0)), "fuzz")

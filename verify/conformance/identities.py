@@ -13,7 +13,15 @@ from verify.conformance.series import Answer, Refusal
 from verify.report.check_records import CaseResult
 from verify.report.records import Status
 
-_DIRECTIONS = {"mmse": -1, "matrix_mmse": -1, "potential": 0, "lambda_c": 0}  # the rest rise
+# The quantities that are not listed rise.
+_DIRECTIONS = {
+    "mmse": -1,
+    "matrix_mmse": -1,
+    "potential": 0,
+    "lambda_c": 0,
+    "pressure": 0,
+    "mse": 0,
+}
 _NODES, _WEIGHTS = leggauss(6)
 
 

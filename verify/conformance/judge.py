@@ -8,9 +8,10 @@ import numpy as np
 
 import rsnum
 from rsnum.arrays import Floats
+from rsnum.mismatched.limits import MAX_MU
 from verify.conformance import quantities
 from verify.conformance.cases import label
-from verify.conformance.quantities import OF_LAM, Truth
+from verify.conformance.quantities import MISMATCHED, OF_LAM, Truth
 from verify.conformance.series import Series
 from verify.report.check_records import CaseResult
 from verify.report.records import Status
@@ -77,7 +78,9 @@ class Verdicts:
 
 def judge(series: Series, digits: int, truth: Truth) -> Verdicts:
     quantity, prior, x, q, found = series.quantity, series.prior, series.x, series.q, series.found
-    computed = truth(quantity, prior, x, q)
+    costly = quantities.is_costly(quantity, prior)
+    unasked = costly and len(series.refusals) == len(x)
+    computed = np.full(len(x), np.nan) if unasked else truth(quantity, prior, x, q)
     stored = np.full(len(x), np.nan) if series.stored is None else series.stored
     fixed = ~np.isnan(stored)
     expected = np.where(fixed, stored, computed)
@@ -88,7 +91,13 @@ def judge(series: Series, digits: int, truth: Truth) -> Verdicts:
 
     with np.errstate(invalid="ignore", over="ignore"):
         # For a fixed case rsnum only says how far rounding could move the oracle's value.
-        distance, width = _distance(series, found - (expected - computed), computed, truth)
+        shifted = found - (expected - computed)
+        distance, width = np.abs(shifted - computed), np.zeros(len(x))
+        # A costly quantity allows for rounded inputs only where it must; its error spans a tie.
+        open_ = (distance > scale * 10.0**-digits) & bool(series.x_range) if costly else x >= 0
+        if open_.any():
+            some = series.rows_at(open_) if costly else series
+            distance[open_], width[open_] = _distance(some, shifted[open_], computed[open_], truth)
         slack = series.half_unit + quantities.rounding(expected)
         error, allowed = np.maximum(distance - slack, 0), scale * 10.0**-digits
         status = np.where(error <= allowed, Status.PASS.value, Status.FAIL.value).astype("U9")
@@ -96,7 +105,7 @@ def judge(series: Series, digits: int, truth: Truth) -> Verdicts:
         vague = (2 * slack >= scale * 10.0 ** (1 - FEWEST_DIGITS) * (1 - 1e-9)) | (
             series.printed_digits < FEWEST_DIGITS
         )
-    doubt = truth.error(quantity, prior, x, q)
+    doubt = 0.0 if unasked else truth.error(quantity, prior, x, q)
     messages: dict[int, str] = {}
 
     def overrule(where: np.ndarray, verdict: Status, message: str) -> None:
@@ -122,10 +131,14 @@ def _distance(series: Series, found: Floats, middle: Floats, truth: Truth) -> tu
     """From each value to those that the quantity takes over its input's range; and their spread."""
     quantity, prior, q = series.quantity, series.prior, series.q
     low, high = series.x_range or (series.x, series.x)
-    if not prior.is_vector:  # whose error already spans a tie
-        low, high = low * (1 - _INPUT_ERROR), high * (1 + _INPUT_ERROR)
+    low, high = low * (1 - _INPUT_ERROR), high * (1 + _INPUT_ERROR)
+    lowest = 0 * q
+    if quantity in MISMATCHED:
+        high, lowest = np.minimum(high, MAX_MU), lowest - [0, np.inf]
     overlaps = (
-        [np.maximum(q - series.q_error, 0), q + series.q_error] if np.any(series.q_error) else [q]
+        [np.maximum(q - series.q_error, lowest), q + series.q_error]
+        if np.any(series.q_error)
+        else [q]
     )
     ends = [middle, *(truth(quantity, prior, x, each) for x in (low, high) for each in overlaps)]
     least, most = np.min(ends, axis=0), np.max(ends, axis=0)

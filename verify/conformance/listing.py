@@ -7,7 +7,7 @@ import numpy as np
 
 import rsnum
 from verify.conformance.cases import Case, described
-from verify.conformance.quantities import Truth
+from verify.conformance.quantities import MISMATCHED, Truth
 
 
 def with_values(
@@ -15,14 +15,15 @@ def with_values(
 ) -> list[Case]:
     """Each case with the oracle's value, stored or new; failing that, with rsnum's."""
     valued: list[Case] = []
+    truth = Truth()
     for case in cases:
-        if regenerate:
+        if regenerate and case.quantity not in MISMATCHED:
             from verify.conformance import reference
 
             case = case._replace(value=float(reference.values(case)[-1]))
         elif case.value is None:
-            arguments = np.array([[case.x], [case.q]])
-            value = Truth()(case.quantity, rsnum.prior(case.prior), *arguments)
+            arguments = np.array([case.x]), np.array([case.q])
+            value = truth(case.quantity, rsnum.prior(case.prior), *arguments)
             case = case._replace(value=value.item())
         valued.append(case)
         progress(len(valued), len(cases))
@@ -41,7 +42,7 @@ def rows(cases: Sequence[Case], with_components: bool) -> list[dict[str, object]
     names = ("means", "variances", "weights") if with_components else ()
     return [
         {"id": case.id, "tier": case.tier, "quantity": case.quantity, "prior": case.prior}
-        | dict.fromkeys(("gamma", "lam", "q"))
+        | dict.fromkeys(("gamma", "lam", "q", "mu", "nu", "field"))
         | case.arguments
         | {"value": case.value}
         | {name: described(case.prior)[name] for name in names}

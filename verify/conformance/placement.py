@@ -8,8 +8,21 @@ import rsnum
 from rsnum import Prior
 from verify.conformance import quantities
 from verify.conformance.cases import Case, same_law, stored
-from verify.conformance.quantities import OF_GAMMA, OF_LAM, Truth
+from verify.conformance.quantities import MISMATCHED, OF_GAMMA, OF_LAM, Truth
 from verify.scales import extent, gaps, lambda_unit, largest
+
+_SIGNALS = "gaussian", "rademacher", "sparse_rademacher(0.1)", "bernoulli(0.3)"
+_POINTS = (
+    (0.5, 0.5, 0, "core"),
+    (0.8, 2, 0, "core"),
+    (1.5, 1.5, 0, "core"),
+    (1.2, 1, 0.5, "core"),
+    (0.6, 0.3, -0.4, "core"),
+    (6.0, 6, 0, "hard"),
+    (4.0, 1, 0, "hard"),
+    (4.0, 2.2, 0, "hard"),
+    (9.0, 1, 0.3, "hard"),
+)
 
 
 def for_priors(specs: Sequence[str]) -> list[Case]:
@@ -22,8 +35,24 @@ def for_priors(specs: Sequence[str]) -> list[Case]:
         cases = [case._replace(prior=prior.spec) for case in fixed]
         if all(case.tier == "extreme" for case in cases):
             cases = [*place(prior), *cases]
-        found |= {case.id: case for case in cases}
+        found |= {case.id: case for case in (*cases, *mismatched(prior))}
     return list(found.values())
+
+
+def fixed() -> list[Case]:
+    """The stored cases, and those of the mismatched model, for which the oracle has no values."""
+    return [*stored(), *(case for spec in _SIGNALS for case in mismatched(rsnum.prior(spec)))]
+
+
+def mismatched(prior: Prior) -> list[Case]:
+    """In each phase: ν and the field are in the units of the signal."""
+    names = quantities.asked_of(prior, MISMATCHED)
+    power = (prior.second_moment or 1) if names else 1
+    return [
+        Case(name, prior.spec, mu, (_short(nu / power), _short(field / power**0.5)), tier)
+        for mu, nu, field, tier in _POINTS
+        for name in names
+    ]
 
 
 def place(prior: Prior) -> list[Case]:

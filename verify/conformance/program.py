@@ -117,7 +117,7 @@ class Program:
 
     def _request(self, case: Case) -> str:
         arguments = case.arguments
-        for name in arguments.keys() - {"q"}:
+        for name in arguments.keys() & {"gamma", "lam"}:
             arguments[name] = self.conventions.their_strength(arguments[name])
         request = {"id": case.id, "quantity": case.quantity, "prior": described(case.prior)}
         return json.dumps(request | arguments)

@@ -8,26 +8,38 @@ import numpy as np
 import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
+from rsnum.mismatched.limits import has_fourth_moment
 from rsnum.scalar.channel import QUANTITIES
 from verify.scales import dummy_error
 
 OF_GAMMA = QUANTITIES
 OF_LAM = ("q_star", "q_alg", "mutual_information", "matrix_mmse", "q_norm_sq")
-# The arguments after the prior. The first is the strength, called x wherever either is meant.
+MISMATCHED = ("pressure", "mse")
+# The arguments after the prior. The first is the strength, called x wherever any is meant. The
+# rest are called q, which for the mismatched model is the pair of ν and the field.
 ARGUMENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(OF_GAMMA, ("gamma",)),
     **dict.fromkeys(OF_LAM, ("lam",)),
     "potential": ("lam", "q"),
     "lambda_c": (),
+    **dict.fromkeys(MISMATCHED, ("mu", "nu", "field")),
 }
-IN_NATS = ("scalar_information", "free_energy", "mutual_information", "potential")
+IN_NATS = ("scalar_information", "free_energy", "mutual_information", "potential", "pressure")
 OVERLAPS = ("overlap", "q_star", "q_alg")
 MATRICES = (*OVERLAPS, "mmse")  # for a prior on ℝᵏ, for which they are not compared
 
 
 def asked_of(prior: Prior, names: Iterable[str]) -> list[str]:
-    """A program is asked q_norm_sq only where q_star is not a number."""
-    return [name for name in names if name not in (MATRICES if prior.is_vector else ["q_norm_sq"])]
+    """Those that exist for this prior; q_norm_sq only where q_star is not a number."""
+    if prior.is_vector:
+        return [name for name in names if name not in (*MATRICES, *MISMATCHED)]
+    heavy = not has_fourth_moment(prior)
+    return [name for name in names if name not in ("q_norm_sq", *MISMATCHED * heavy)]
+
+
+def is_costly(quantity: str, prior: Prior) -> bool:
+    """Whether each true value takes a solver's run, so that none should be asked for in vain."""
+    return prior.is_vector or quantity in MISMATCHED
 
 
 class Truth:
@@ -48,7 +60,18 @@ class Truth:
     def channel(self, prior: Prior, gamma: Floats) -> rsnum.Channel:
         return self._shared(rsnum.channel, prior, gamma)
 
+    def mismatched(
+        self, quantity: str, prior: Prior, x: Floats, q: Floats, steps: int | None = None
+    ) -> Floats:
+        keys: Any = [(prior.spec, steps, *point) for point in np.column_stack([x, q]).tolist()]
+        for key in keys:
+            if key not in self._results:
+                self._results[key] = rsnum.solve_mismatched(prior, *key[2:], steps=steps)
+        return np.array([getattr(self._results[key], quantity) for key in keys])
+
     def __call__(self, quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats:
+        if quantity in MISMATCHED:
+            return self.mismatched(quantity, prior, x, q)
         if quantity in OF_GAMMA:
             return getattr(self.channel(prior, x), quantity)
         if quantity in OF_LAM:
@@ -58,7 +81,9 @@ class Truth:
         return np.full(len(x), rsnum.thresholds(prior).lambda_c, dtype=float)
 
     def error(self, quantity: str, prior: Prior, x: Floats, q: Floats) -> Any:
-        """rsnum's own, for a prior on ℝᵏ; in rank one it is beyond the digits that can be asked."""
+        """rsnum's own, which in rank one is beyond the digits that can be asked."""
+        if quantity in MISMATCHED:
+            return 1e-10 if quantity == "pressure" else 1e-10 * (1 + prior.second_moment)
         if not prior.is_vector:
             return 0.0
         if quantity == "lambda_c":
@@ -87,6 +112,9 @@ def without_data(quantity: str, prior: Prior, x: Floats, q: Floats) -> Floats | 
 
 def scale(quantity: str, prior: Prior, x: Floats, q: Floats, value: Floats) -> Floats:
     """What the data can change in a quantity. An error is measured against this."""
+    if quantity in MISMATCHED:
+        least = 1 if quantity == "pressure" else (1 + prior.second_moment) / 8
+        return np.maximum(np.abs(value) * (quantity == "pressure"), least)
     if quantity in IN_NATS:
         entropy = -prior.weights @ np.log(prior.weights) if prior.is_finite else 1
         size = np.maximum(np.abs(value - without_data(quantity, prior, x, q)), min(entropy, 1))

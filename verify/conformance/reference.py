@@ -7,8 +7,8 @@ from mpmath import mp
 
 import rsnum
 from verify.conformance.cases import Case
-from verify.conformance.quantities import OF_GAMMA
-from verify.oracle import Real, Undecided, channel, vector
+from verify.conformance.quantities import MISMATCHED, OF_GAMMA
+from verify.oracle import Real, Undecided, channel, parisi, vector
 from verify.oracle.law import summary
 from verify.oracle.solution import Point, critical_lambda, stable_points
 
@@ -39,9 +39,28 @@ def _on_vectors(case: Case, prior: rsnum.Prior) -> float:
     return square if case.quantity == "q_norm_sq" else np.sum(power**2) - square
 
 
+def _mismatched(case: Case, prior: rsnum.Prior) -> float:
+    """At rsnum's saddle point; where symmetry is broken, only the pressure."""
+    (nu, field), beta = case.q, case.x**0.5
+    found = rsnum.solve_mismatched(prior, case.x, nu, field)
+    if len(found.measure.atoms) == 1:
+        x, q = parisi.symmetric(prior, beta, nu, field, (found.magnetization, found.q_ea))
+        value = parisi.functional(prior, beta, nu * x + field, [q], [])
+        if case.quantity == "mse":
+            return prior.second_moment**2 / 4 - x * x / 2 + q * q / 4
+    elif case.quantity == "pressure":
+        x = found.magnetization
+        value = parisi.of_measure(prior, beta, nu * x + field, found.measure)
+    else:
+        raise Undecided("the oracle does not solve for the Parisi measure")
+    return value - nu * x * x / 2
+
+
 def values(case: Case) -> list[Real]:
     """The right value; on a jump, that of each side."""
     prior = rsnum.prior(case.prior)
+    if case.quantity in MISMATCHED:
+        return [_mismatched(case, prior)]
     if prior.is_vector:
         return [_on_vectors(case, prior)]
     with mp.workdps(40):

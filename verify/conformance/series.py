@@ -42,14 +42,16 @@ class Series:
     rows: list[int] | None = None
 
     def case(self, k: int) -> Case:
-        return Case(
-            self.quantity, self.prior.spec, float(self.x[k]), float(self.q[k]), self.tiers[k]
-        )
+        q = tuple(self.q[k].tolist()) if self.q.ndim > 1 else float(self.q[k])
+        return Case(self.quantity, self.prior.spec, float(self.x[k]), q, self.tiers[k])
 
     def only(self, ids: Collection[str]) -> "Series | None":
         """The cases with these ids, if it has any."""
-        if not (kept := [k for k, name in enumerate(self.ids) if name in ids]):
-            return None
+        chosen = np.array([name in ids for name in self.ids])
+        return self.rows_at(chosen) if chosen.any() else None
+
+    def rows_at(self, chosen: np.ndarray) -> "Series":
+        kept = np.flatnonzero(chosen).tolist()
 
         def cut(column: Any) -> Any:
             if isinstance(column, tuple):

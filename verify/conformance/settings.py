@@ -91,7 +91,7 @@ def _is_table(path: Path) -> bool:
 
 
 def selected(priors: Sequence[str], tiers: Sequence[str]) -> list[Case]:
-    cases = placement.for_priors(priors) if priors else catalogue.stored()
+    cases = placement.for_priors(priors) if priors else placement.fixed()
     return [case for case in cases if case.tier in tiers]
 
 
@@ -103,5 +103,5 @@ def planned(settings: CheckSettings) -> list[Case]:
     else:
         chosen = selected(settings.priors, settings.tiers)
     if "inverse-snr" in settings.conventions:
-        chosen = [case for case in chosen if case.x or not case.arguments]
+        chosen = [case for case in chosen if case.x or not {"gamma", "lam"} & {*case.arguments}]
     return chosen

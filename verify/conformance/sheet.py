@@ -14,9 +14,10 @@ from verify.conformance.quantities import ARGUMENTS
 MAX_ROWS = 1_000_000
 _TITLE_LINES = 200
 _DELIMITERS = ("\t", ";", ",", "|", " ")
-_NAMES = {name.replace("_", ""): name for name in (*ARGUMENTS, "prior", "gamma", "lam", "q")} | {
-    "lambda": "lam", "λ": "lam", "γ": "gamma", "q*": "q_star", "λc": "lambda_c",
-    "δ": "delta", "delta": "delta", "quantity": "quantity", "value": "value",
+_INPUTS = "prior", "gamma", "lam", "q", "mu", "nu", "field", "delta", "quantity", "value"
+_NAMES = {name.replace("_", ""): name for name in (*ARGUMENTS, *_INPUTS)} | {
+    "lambda": "lam", "λ": "lam", "γ": "gamma", "q*": "q_star", "λc": "lambda_c", "δ": "delta",
+    "signal": "prior", "μ": "mu", "\N{MICRO SIGN}": "mu", "ν": "nu",
 }  # fmt: skip
 
 
@@ -92,7 +93,7 @@ def _header(lines: list[str]) -> tuple[int, list[str], str]:
             known = {meaning(cell) for cell in cells} - {None}
             # A title may name a column or two; a header is made of them.
             score = len(known) + len(known) / (len(cells) + 1)
-            if score > most and known & {*ARGUMENTS, "value", "gamma", "lam", "delta"}:
+            if score > most and known & {*ARGUMENTS, "value", "gamma", "lam", "delta", "mu"}:
                 best, most = (number, cells, delimiter), score
     if best is None:
         raise ValueError(

@@ -7,6 +7,7 @@ import numpy as np
 from verify.conformance import faults
 from verify.conformance.evidence import Evidence
 from verify.conformance.faults import Model
+from verify.conformance.quantities import MISMATCHED
 
 _STRETCHES = (2, 0.5, 4, 0.25)
 
@@ -39,16 +40,16 @@ def _earned(seen: Evidence, model: Model, without: Model, needed: int) -> bool:
 def _models(seen: Evidence) -> Iterator[tuple[Model, int]]:
     """Each model, with the number of values that it must predict: more, if it was fitted."""
     for power in faults.POWERS:
-        for formula in faults.formulas(seen.quantity, power, seen.is_scalar):
+        for formula in faults.formulas(seen.quantity, power, seen.is_rank_one):
             yield from ((Model(power, formula, factor), 1) for factor in (1, -1, faults.BITS))
             base = seen.predicted(Model(power, formula))
             if (telling := np.abs(base) > 1e-2 * seen.scale).any():
                 factor = float(np.median(seen.found[telling] / base[telling]))
                 if 1e-6 < abs(factor) < 1e6:
                     yield Model(power, formula, factor), 3
-    if seen.quantity != "lambda_c":
+    if seen.quantity not in ("lambda_c", *MISMATCHED):
         yield from ((Model(stretch=stretch), 2) for stretch in _STRETCHES)
-        if seen.is_scalar:  # on ℝᵏ each trial costs a whole curve
+        if seen.is_rank_one:  # on ℝᵏ each trial costs a whole curve
             yield Model(stretch=_fitted_stretch(seen)), 3
 
 

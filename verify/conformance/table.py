@@ -11,11 +11,12 @@ import rsnum
 from rsnum import Prior
 from rsnum.arrays import LARGEST
 from rsnum.errors import suggest
+from rsnum.mismatched.limits import MAX_MU
 from verify.conformance import printed, sheet
 from verify.conformance.cases import label, number, same_law
 from verify.conformance.conventions import Conventions
 from verify.conformance.printed import Printed
-from verify.conformance.quantities import ARGUMENTS, MATRICES, asked_of
+from verify.conformance.quantities import ARGUMENTS, MATRICES, MISMATCHED, asked_of
 from verify.conformance.series import Refusal, Series
 from verify.report.records import Status
 from verify.scales import largest
@@ -69,6 +70,9 @@ class _Table:
             if self.conventions.power > 0:
                 raise ValueError("for a column delta = 1/λ, add --convention inverse-snr")
             text["gamma"] = text["lam"] = text["delta"]
+        if "mu" in text:  # the defaults of `solve_mismatched`
+            text.setdefault("nu", text["mu"])
+            text.setdefault("field", ["0"] * len(self.rows))
         self.long = {"quantity", "value"} <= text.keys()
         if self.long:  # one value a row, as `rsverify cases` prints them
             names = [sheet.meaning(cell) for cell in text["quantity"]]
@@ -90,7 +94,7 @@ class _Table:
             if missing:
                 hint = (
                     " (the error at λ is matrix_mmse)"
-                    if quantity == "mmse" and "lam" in self.text
+                    if quantity in ("mmse", "mse") and "lam" in self.text
                     else ""
                 )
                 lacking.append(f"{quantity} needs a column {missing[0]}{hint}")
@@ -147,7 +151,7 @@ class _Table:
                 at = members[meant[members]]
                 if not asked_of(prior, [quantity]):
                     at = at[~values.blank[at]]
-                    if len(at) and prior.is_vector:
+                    if len(at) and prior.is_vector and quantity in MATRICES:
                         raise ValueError(
                             f"row {self.rows[at[0]]}: for a prior on ℝᵏ, {quantity} is a matrix "
                             "and is not compared; give q_norm_sq or matrix_mmse"
@@ -173,16 +177,19 @@ class _Table:
         ours, values = self.conventions, self.columns[quantity]
         zeros, rows = np.zeros(len(at)), [self.rows[k] for k in at.tolist()]
         given = [self.columns[name].values[at] for name in ARGUMENTS[quantity]]
-        x, q = (ours.our_strength(given[0]) if given else zeros), (given[1] if given[1:] else zeros)
-        limit = LARGEST**0.25 / max(largest(prior.second_moment), 1) ** 2
-        for name, column in zip(ARGUMENTS[quantity], (x, q), strict=False):
-            if len(bad := np.flatnonzero(~((column >= 0) & (column <= limit)))):
+        strength = np.asarray if quantity in MISMATCHED else ours.our_strength
+        x, rest = (strength(given[0]) if given else zeros), given[1:] or [zeros]
+        for name, column in zip(ARGUMENTS[quantity], (x, *rest), strict=False):
+            limit = LARGEST**0.25 / max(largest(prior.second_moment), 1) ** 2
+            least, limit = -limit if name == "field" else 0, MAX_MU if name == "mu" else limit
+            if len(bad := np.flatnonzero(~((column >= least) & (column <= limit)))):
                 cell = self.text[name][at[bad[0]]].strip()
-                wanted = f"{name} must be a number from 0 to {limit:.0e}"
+                wanted = f"{name} must be a number from {least:.3g} to {limit:.3g}"
                 raise ValueError(f"row {rows[bad[0]]}: {wanted}, not {cell!r}")
 
-        start = f"{quantity}:{label(prior.spec)}"
-        ids = [start + end for end in _id_endings(ARGUMENTS[quantity], x.tobytes(), q.tobytes())]
+        q, start = _beside(rest), f"{quantity}:{label(prior.spec)}"
+        endings = _id_endings(ARGUMENTS[quantity], *(column.tobytes() for column in (x, *rest)))
+        ids = [start + end for end in endings]
         found = ours.our_value(quantity, values.values[at])
         half_unit = np.abs(
             ours.our_value(quantity, values.values[at] + values.unit[at] / 2) - found
@@ -194,18 +201,22 @@ class _Table:
         series.refusals = dict.fromkeys(np.flatnonzero(values.blank[at]).tolist(), empty)
         if given:
             ends = [
-                ours.our_strength(np.maximum(given[0] + side * errors[0][at], given[0] / 2))
+                strength(np.maximum(given[0] + side * errors[0][at], given[0] / 2))
                 for side in (-1, 1)
             ]
             series.x_range = np.minimum(*ends), np.maximum(*ends)
-            series.q_error = errors[1][at] if errors[1:] else 0.0
+            series.q_error = _beside([error[at] for error in errors[1:]]) if errors[1:] else 0.0
         return series
 
 
+def _beside(columns: list[np.ndarray]) -> np.ndarray:
+    return np.column_stack(columns) if columns[1:] else columns[0]
+
+
 @lru_cache(maxsize=1)  # the next quantity mostly has the same inputs
-def _id_endings(names: tuple[str, ...], x: bytes, q: bytes) -> list[str]:
+def _id_endings(names: tuple[str, ...], *inputs: bytes) -> list[str]:
     """What follows the prior in each id. An input that comes again is numbered."""
-    columns = [np.frombuffer(column).tolist() for column in (x, q)]
+    columns = [np.frombuffer(column).tolist() for column in inputs]
     endings = [""] * len(columns[0])
     for name, column in zip(names, columns, strict=False):
         endings = [f"{end}:{name}={number(v)}" for end, v in zip(endings, column, strict=True)]

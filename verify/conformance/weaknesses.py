@@ -22,7 +22,7 @@ def explaining(seen: Evidence, left: np.ndarray) -> Iterator[str]:
         if settled.any() and _in_the_middle(seen)[settled].all():
             yield "missed-branch"
         left = left & ~settled
-    if not seen.is_scalar:
+    if not seen.is_rank_one:
         return
     for cause, test in (
         ("unit-variance-assumed", _unit_variance),

@@ -22,6 +22,9 @@ class Case:
     prior: Prior
     gamma: float
     lam: float
+    mu: float
+    nu: float
+    field: float
     digits: int
     seed: int
     full: bool
@@ -29,8 +32,9 @@ class Case:
     @staticmethod
     def of(given: Input, settings: Settings, prior: Prior | None = None) -> "Case":
         prior = prior or (rsnum.prior(given.prior) if given.prior else None)
-        strengths = cast(float, given.gamma), cast(float, given.lam)
-        return Case(cast(Prior, prior), *strengths, settings.digits, settings.seed, settings.full)
+        strengths = given.model_dump(exclude={"prior"})
+        run = settings.model_dump(include={"digits", "seed", "full"})
+        return Case(cast(Prior, prior), **strengths, **run)
 
     @property
     def tolerance(self) -> float:
@@ -44,6 +48,10 @@ def at_gamma(prior: str, *values: float) -> list[Input]:
 
 def at_lam(prior: str, *values: float) -> list[Input]:
     return [Input(prior=prior, lam=value) for value in values]
+
+
+def at_mu(prior: str, mu: float, nu: float | None = None, field: float = 0) -> list[Input]:
+    return [Input(prior=prior, mu=mu, nu=mu if nu is None else nu, field=field)]
 
 
 def priors(*specs: str) -> list[Input]:
@@ -121,6 +129,7 @@ class Claim:
     checks: tuple[Check, ...]
     applies: Callable[[Prior], bool] = any_prior  # to a user's prior
     printed: str = ""  # for a misprint, the LaTeX of what the paper has
+    reconstructed: bool = False  # our text of the paper lacks the statement
     on_vectors: bool = False  # whether its priors lie on ℝᵏ
 
 

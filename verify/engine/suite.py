@@ -83,6 +83,7 @@ def _result(claim: Claim, checks: Sequence[CheckResult]) -> Result:
         statement=claim.statement,
         hypotheses=claim.hypotheses,
         printed=claim.printed,
+        reconstructed=claim.reconstructed,
         checks=tuple(checks),
     )
 

@@ -152,7 +152,7 @@ class _Trial:
         inputs, settings = self.check.inputs, self.settings
         if self.own:
             axes = self.check.witnesses[0].model_dump(exclude={"prior"}, exclude_none=True)
-            strengths = {axis: getattr(settings, axis) for axis in axes}
+            strengths = {axis: getattr(settings, axis, None) for axis in axes}
             if None not in strengths.values():
                 return [Input(prior=self.own.spec, **strengths)]
         if not isinstance(inputs, Listed):
@@ -209,7 +209,9 @@ class _Trial:
 
     def _command(self, given: Input) -> str:
         words = ["rsverify", "run", self.claim.id]
-        if self.takes_own:
+        if given.mu is not None:  # which no option sets, so its whole list is run again
+            words += ["--prior", self.own.spec] if self.own else []
+        elif self.takes_own:
             for name, value in given.model_dump(exclude_none=True).items():
                 words += [f"--{name}", str(value)]
         if self.check.evidence == Evidence.SIMULATION:

@@ -35,6 +35,12 @@ def _rule(order: int, signals: Any) -> tuple[Floats, Floats]:
     return nodes, reduce(np.kron, [masses / masses.sum()] * dimensions)
 
 
+def grid(order: int, signals: Any) -> tuple[Floats, Floats]:
+    """The points of that rule, a column each, and their measure."""
+    nodes, measure = _rule(order, signals)
+    return nodes[np.indices([order] * len(signals)).reshape(len(signals), -1)], measure
+
+
 def settled(compute: Callable[[int], Any]) -> Any:
     """The numbers that `compute(order)` gives, once two orders of the rule agree on them."""
     order, before = 7, np.asarray(compute(7))
@@ -63,8 +69,7 @@ def log_partitions(prior: Prior, lam: float, n: int, order: int) -> tuple[Floats
     """P₀(X), the measure of the noise Z, and for each X and Z the log of Σₓ P₀(x)·e^H."""
     states, weights = all_states(prior.means, prior.weights, n)
     signals = np.sqrt(lam / n) * _products(states).T
-    nodes, measure = _rule(order, signals.T)
-    noise = nodes[np.indices([order] * signals.shape[1]).reshape(signals.shape[1], -1)]
+    noise, measure = grid(order, signals.T)
     base = signals @ noise + (np.log(weights) - np.sum(signals**2, axis=1) / 2)[:, None]
     rows = [logsumexp(base + (signals @ truth)[:, None], axis=0) for truth in signals]
     return weights, measure, np.array(rows)

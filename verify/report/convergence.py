@@ -9,13 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from rsnum import plots
+from rsnum.plots import style as look
 from verify.report.pages import Plot
 from verify.report.plots import as_svg
 from verify.report.records import CheckResult, Estimate, RunReport
 
 _COLUMNS = 3
-_COLOURS = plots.BLUE, plots.RED, plots.GREEN, plots.GREY
+_COLOURS = look.BLUE, look.RED, look.GREEN, look.GREY
 _CAPTION = (
     "The simulations, as the size n or the degree d grows. A point is a mean over instances, with "
     "two standard errors on each side. A dashed line is the limit, and the band about it the "
@@ -36,7 +36,7 @@ def draw(report: RunReport) -> list[Plot]:
     rows = ceil(len(panels) / _COLUMNS)
     # The text font lacks subscripts and angle brackets.
     style: dict[Any, Any] = {"font.family": ["STIXGeneral", "DejaVu Sans"], "font.size": 11}
-    with matplotlib.rc_context(plots.STYLE | style):
+    with matplotlib.rc_context(look.STYLE | style):
         canvas = Canvas(figsize=(12, 2.9 * rows))
         margins = {"left": 0.07, "right": 0.99, "bottom": 0.17 / rows, "top": 1 - 0.11 / rows}
         grid = canvas.add_gridspec(rows, _COLUMNS, wspace=0.27, hspace=0.45, **margins)

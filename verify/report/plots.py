@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
 from rsnum import PhaseDiagram, Thresholds, plots
+from rsnum.plots import style as look
 from verify.report.pages import Plot
 from verify.report.records import Figure
 
@@ -17,8 +18,8 @@ Columns = dict[str, tuple[float, ...]]
 
 
 def _mmse_against_pca(axes: Axes, data: Columns) -> None:
-    axes.plot(data["lam"], data["mse_pca"], color=plots.GREEN, linestyle="--", label="PCA")
-    axes.plot(data["lam"], data["matrix_mmse"], color=plots.BLUE, label=r"MMSE, $1 - (q^*)^2$")
+    axes.plot(data["lam"], data["mse_pca"], color=look.GREEN, linestyle="--", label="PCA")
+    axes.plot(data["lam"], data["matrix_mmse"], color=look.BLUE, label=r"MMSE, $1 - (q^*)^2$")
     axes.set(xlabel=r"$\lambda$", ylabel="matrix mean square error", ylim=(0, 1.04), xmargin=0)
     axes.legend()
 
@@ -39,8 +40,8 @@ def _comparison(canvas: Canvas, figure: Figure) -> None:
     """An implementation's values over the true curve, and below them the size of its errors."""
     data, labels = figure.columns, figure.labels
     top, bottom = canvas.subplots(2, sharex=True, height_ratios=(2, 1))
-    top.plot(data["x"], data["truth"], color=plots.INK, linewidth=1, label="truth")
-    for name, marker, colour in (("right", "o", plots.GREEN), ("wrong", "x", plots.RED)):
+    top.plot(data["x"], data["truth"], color=look.INK, linewidth=1, label="truth")
+    for name, marker, colour in (("right", "o", look.GREEN), ("wrong", "x", look.RED)):
         x, found = np.array(data[f"{name}_x"]), np.array(data[name])
         if len(x):
             style = {"color": colour, "markersize": 5 if len(x) < 40 else 2.5}
@@ -84,8 +85,8 @@ _FIGURES: dict[str, tuple[Callable[[Canvas, Figure], None], str]] = {
 
 def draw(figure: Figure) -> Plot:
     paint, caption = _FIGURES[figure.id]
-    with matplotlib.rc_context(plots.STYLE):
-        canvas = Canvas(figsize=plots.SIZE)
+    with matplotlib.rc_context(look.STYLE):
+        canvas = Canvas(figsize=look.SIZE)
         try:
             paint(canvas, figure)
             caption = caption.format_map(figure.labels)

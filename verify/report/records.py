@@ -50,9 +50,12 @@ class Input(Record):
     prior: str | None = None
     gamma: float | None = None
     lam: float | None = None
+    mu: float | None = None
+    nu: float | None = None
+    field: float | None = None
 
     def __str__(self) -> str:
-        strengths = {"γ": self.gamma, "λ": self.lam}
+        strengths = {"γ": self.gamma, "λ": self.lam, "μ": self.mu, "ν": self.nu, "h": self.field}
         shown = [f"{name} = {value!r}" for name, value in strengths.items() if value is not None]
         return ", ".join([self.prior, *shown] if self.prior else shown)
 
@@ -132,6 +135,7 @@ class Result(Record):
     statement: tuple[str, ...]  # lines of LaTeX
     hypotheses: str
     printed: str = ""  # for a misprint, the LaTeX of what the paper has
+    reconstructed: bool = False  # the statement was rebuilt from the rest of its paper
     checks: tuple[CheckResult, ...]
 
     @property

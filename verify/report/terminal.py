@@ -102,7 +102,7 @@ def show_claim(result: Result) -> None:
     """The statement, each check with its control, and the steps of those that were run."""
     out = console()
     out.print(f"{result.id}: {result.title}", style="bold")
-    out.print(f"Source: {result.source}")
+    out.print(f"Source: {wording.source(result)}")
     if result.printed:
         out.print(f"Printed: {result.printed}")
     for line in result.statement:

@@ -92,6 +92,11 @@ def sections(report: RunReport) -> list[tuple[str, list[Result]]]:
     return [(name, list(group)) for name, group in groupby(claims, key=lambda each: each.section)]
 
 
+def source(result: Result) -> str:
+    rebuilt = " (reconstructed: our text of the paper lacks this statement)"
+    return result.source + rebuilt * result.reconstructed
+
+
 def misprints(report: RunReport) -> list[Result]:
     return [result for result in report.results if result.printed]
 

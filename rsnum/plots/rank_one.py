@@ -1,4 +1,4 @@
-"""Figures for a paper. Each is drawn on the given axes, or on new ones, which are returned."""
+"""Figures of the Bayes-optimal theory."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,40 +8,21 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 import rsnum
-from rsnum.arrays import Floats, finite_list
-from rsnum.priors.prior import Prior, PriorLike, as_prior
+from rsnum.plots.style import BLUE, GREEN, GREY, INK, PHASES, POINTS, RED, axes_or_new, layers, span
+from rsnum.priors.prior import PriorLike, as_prior
 from rsnum.rank_one.diagram import PhaseDiagram
 
-BLUE, GREEN, RED, INK, GREY = "#1f5fa8", "#2b8a5a", "#c0392b", "#1d2430", "#7a828e"
-PHASES = {"easy": "#dff0e5", "hard": "#fbe3bd", "impossible": "#e6e8ec"}
-SIZE = 5.2, 3.7
-# The look of the commands' figures. From Python: `with matplotlib.rc_context(STYLE): ...`
-STYLE: dict[Any, Any] = {
-    "font.family": "STIXGeneral",
-    "mathtext.fontset": "stix",
-    "font.size": 12,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.use_mathtext": True,
-    "axes.formatter.limits": (-3, 5),
-    "legend.frameon": False,
-    "legend.fontsize": 11,
-    "savefig.dpi": 300,
-    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-    "svg.hashsalt": "rsnum",  # fixed element ids, so that the same data give the same file
-}
-_POINTS = 600
 _SYMBOLS = {"rho": "ρ", "eps": "ε", "nu": "ν", "mu": "μ"}
 
 
 def mmse(prior: PriorLike, lam: ArrayLike, ax: Axes | None = None) -> Axes:
     """The matrix MMSE over the range of `lam`, beside the algorithmic, PCA and dummy errors."""
     prior = as_prior(prior)
-    found, (grid, scale) = rsnum.thresholds(prior), _span("lam", lam, prior)
+    found, (grid, scale) = rsnum.thresholds(prior), span("lam", lam, prior.is_vector)
     doubt = max(3 * getattr(found, "error", 0), 1e-9)
     beside = np.outer([*found.jumps, *found.alg_jumps], [1 - doubt, 1 + doubt])
     grid = np.union1d(grid, beside[(grid[0] < beside) & (beside < grid[-1])])
-    solution, ax = rsnum.solve(prior, grid), _axes(ax)
+    solution, ax = rsnum.solve(prior, grid), axes_or_new(ax)
     ax.plot(grid, solution.matrix_mmse, color=BLUE, linewidth=2.2, label="MMSE")
     ax.plot(grid, solution.mse_alg, color=RED, linewidth=1.3, dashes=(4, 2.5), label="AMP")
     ax.plot(grid, solution.mse_pca, color=GREEN, linewidth=1.3, linestyle="-.", label="PCA")
@@ -65,14 +46,14 @@ def potential(prior: PriorLike, lam: float, ax: Axes | None = None) -> Axes:
     points, best = rsnum.fixed_points(prior, lam), rsnum.solve(prior, lam)
     first, last = prior.mean**2, points[-1].q
     # Far past the last fixed point the potential falls so low that the peaks would look flat.
-    q = np.linspace(first, first + (1.5 * (last - first) or prior.variance or 1), _POINTS)
+    q = np.linspace(first, first + (1.5 * (last - first) or prior.variance or 1), POINTS)
     q = np.union1d(q, [point.q for point in points])
     values, heights = rsnum.potential(prior, lam, q), [point.potential for point in points]
     lowest = min(values[q <= last].min(), *heights)
     if rise := max(heights) - lowest:
         shown = (q <= last) | (values >= lowest - rise / 2)
         q, values = q[shown], values[shown]
-    ax = _axes(ax)
+    ax = axes_or_new(ax)
     ax.plot(q, values, color=BLUE, linewidth=1.8)
     for stable, label, face in ((True, "stable", INK), (False, "unstable", "white")):
         if chosen := [(point.q, point.potential) for point in points if point.stable == stable]:
@@ -89,8 +70,8 @@ def potential(prior: PriorLike, lam: float, ax: Axes | None = None) -> Axes:
 def channel(prior: PriorLike, gamma: ArrayLike, ax: Axes | None = None) -> Axes:
     """The scalar mmse over the range of `gamma`, beside the error of the linear estimator."""
     prior = as_prior(prior)
-    grid, scale = _span("gamma", gamma, prior)
-    errors, ax = rsnum.channel(prior, grid).mmse, _axes(ax)
+    grid, scale = span("gamma", gamma, prior.is_vector)
+    errors, ax = rsnum.channel(prior, grid).mmse, axes_or_new(ax)
     variances = np.linalg.eigvalsh(np.atleast_2d(prior.variance))
     linear = (variances / (1 + np.outer(grid, variances))).sum(axis=1)
     errors = np.einsum("nii->n", errors) if prior.is_vector else errors
@@ -104,18 +85,18 @@ def channel(prior: PriorLike, gamma: ArrayLike, ax: Axes | None = None) -> Axes:
 
 def phase_diagram(diagram: PhaseDiagram, ax: Axes | None = None) -> Axes:
     """The easy, hard and impossible regions of a result of `rsnum.phase_diagram`."""
-    grid, scale = _span("values", diagram.values)
+    grid, scale = span("values", diagram.values)
     order = np.argsort(diagram.values)
     x, critical = diagram.values[order], diagram.lambda_c[order]
     stability, spinodal = diagram.lambda_stability[order], diagram.lambda_spinodal[order]
-    hard = _layers([diagram.thresholds[k].hard_intervals for k in order], (2,))
-    jumps = _layers([diagram.thresholds[k].jumps for k in order], ())
+    hard = layers([diagram.thresholds[k].hard_intervals for k in order], (2,))
+    jumps = layers([diagram.thresholds[k].jumps for k in order], ())
     tops = np.fmax.reduce([stability, *hard[..., 1], *jumps])
     tops = tops[np.isfinite(tops) & (tops > 0)]
     top = 1.3 * tops.max() if len(tops) else 1.0
     bottom = np.fmin.reduce([*spinodal, *tops]) / 1.5 if len(tops) and top > 40 * tops.min() else 0
 
-    ax = _axes(ax)
+    ax = axes_or_new(ax)
     ax.fill_between(x, bottom, top, color=PHASES["easy"], linewidth=0, label="easy")
     for k, layer in enumerate(hard):
         ax.fill_between(x, *layer.T, color=PHASES["hard"], linewidth=0, label="_" * k + "hard")
@@ -155,7 +136,7 @@ def simulation(prior: PriorLike, runs: Sequence["rsnum.Run"], ax: Axes | None = 
     """
     from rsnum.sweep.simulate import summary
 
-    points, ax = summary(runs), _axes(ax)
+    points, ax = summary(runs), axes_or_new(ax)
     lambdas, sizes = (sorted({point[name] for point in points}) for name in ("lam", "n"))
     if len(lambdas) > 1:
         margin = (lambdas[-1] - lambdas[0]) / 30
@@ -179,31 +160,3 @@ def simulation(prior: PriorLike, runs: Sequence["rsnum.Run"], ax: Axes | None = 
     ax.autoscale(axis="y")
     ax.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1), borderaxespad=0.3)
     return ax
-
-
-def _layers(columns: list[tuple[Any, ...]], shape: tuple[int, ...]) -> Floats:
-    """The first entry of every column, then the second, and so on; NaN where it has no more."""
-    layers = np.full((max(map(len, columns)), len(columns), *shape), np.nan)
-    for k, column in enumerate(columns):
-        layers[: len(column), k] = np.reshape(column, (-1, *shape))
-    return layers
-
-
-def _span(name: str, values: ArrayLike, prior: Prior | None = None) -> tuple[Floats, str]:
-    """A fine grid over the values; logarithmic if they crowd towards a small end."""
-    checked = finite_list(name, values)
-    count = _POINTS // 4 if prior and prior.is_vector else _POINTS
-    low, high = checked.min(), checked.max()
-    if low == high:
-        raise ValueError(f"{name} must have at least two different values to be plotted")
-    if 0 < 100 * low <= high and (len(checked) == 2 or np.median(checked) < high / 5):
-        return np.geomspace(low, high, count), "log"
-    return np.linspace(low, high, count), "linear"
-
-
-def _axes(ax: Axes | None) -> Axes:
-    if ax is not None:
-        return ax
-    from matplotlib import pyplot
-
-    return pyplot.subplots(figsize=SIZE, layout="constrained")[1]
