@@ -118,7 +118,8 @@ def _start(signal: Signal, beta: float, nu: float, field: float, simple: Symmetr
     q, top = simple.q, glass.atoms[1]
     width = (simple.replicon - 1) * (1 - q) / q
     lowest = min(lowest, 0.7 * q)
-    if simple.h and q - width > lowest:
+    # Where the field is strong, the symmetric solution is the better guide.
+    if width < 0.3 * q and simple.h > 0.9 * h:
         h, lowest, top = simple.h, q - width, min(q + width / 4, max(top, q + (1 - q) / 5))
     top = max(top, q + min(width, 1 - q) / 20)
     atoms = np.array([lowest, top])

@@ -29,7 +29,7 @@ def fine(beta: float, extra: int = 0) -> Resolution:
     spacing = 0.05 if beta < 1.5 else 0.07
     steps = (2 + (beta > 3)) * (1 + extra)
     return Resolution(
-        17 + ceil(7 * sqrt(beta)) + 10 * extra, spacing / (1 + extra / 4), (steps, 2 * steps)
+        ceil((17 + 7 * sqrt(beta)) * 1.6**extra), spacing / (1 + extra / 4), (steps, 2 * steps)
     )
 
 

@@ -89,16 +89,21 @@ def parisi(
 def symmetric_at(prior: Prior, mu: float, nu: float, field: float) -> tuple[Signal, Symmetric, str]:
     """The replica-symmetric saddle point, which is all that the true phase depends on."""
     signal = signal_of(prior, abs(field) + nu * sqrt(prior.second_moment))
-    field, beta = abs(field) * bool(signal.power), sqrt(mu)
+    field, beta = _strength(field, signal), sqrt(mu)
     simple = symmetric(signal, beta, nu, field)
     magnetised = field > 0 or nu * signal.power > max(beta, 1)
     unstable = mu > 1 and (simple.replicon > 1 or not magnetised or not simple.h)
     return signal, simple, PHASES[magnetised + 2 * unstable]
 
 
+def _strength(field: float, signal: Signal) -> float:
+    """A field so weak that its square would underflow is raised to one that still moves nothing."""
+    return max(abs(field), 1e-60 / sqrt(signal.power)) if field and signal.power else 0.0
+
+
 def _solved(prior: Prior, steps: int | None, mu: float, nu: float, field: float) -> tuple[Any, ...]:
     signal, simple, phase = symmetric_at(prior, mu, nu, field)
-    problem, found = (signal, sqrt(mu), nu, abs(field) * bool(signal.power)), None
+    problem, found = (signal, sqrt(mu), nu, _strength(field, signal)), None
     if phase in PHASES[2:] and steps != 0:
         found = breaking.broken(*problem, simple)
         if found and steps:

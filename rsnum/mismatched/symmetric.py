@@ -72,11 +72,12 @@ def _root(
     function: Callable[[float], tuple[float, float]], low: float, high: float, x: float, last: float
 ) -> float:
     """Of a rising function: Newton's method to a step of `last`·x, bisecting if it strays."""
+    nothing = 1e-18 * high
     for _ in range(_MAX_STEPS):
         value, slope = function(x)
         low, high = (low, x) if value > 0 else (x, high)
         step = value / slope if slope > 0 else np.inf
-        if abs(step) <= last * x or high - low <= 1e-14 * x:
+        if abs(step) <= last * x or high - low <= 1e-14 * x + nothing:
             return min(max(x - step, low), high)
         x = x - step if low < x - step < high else (low + high) / 2
     raise AccuracyError("the replica-symmetric solution could not be located")

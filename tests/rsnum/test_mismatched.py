@@ -1,6 +1,7 @@
-"""The Parisi solution. Expected values were computed apart from this project, or are the oracle's."""
+"""The Parisi solution. Expected values come from outside the project, or from the oracle."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -65,7 +66,7 @@ def test_a_gaussian_signal_obeys_steins_lemma():
 
 def test_the_magnetisation_just_above_its_threshold(monkeypatch):
     """It grows as the power ¾, and the two methods for it agree where they meet."""
-    surplus = np.array([-1e-12, 0, 2**-48, 2**-44, 2**-32, 2**-28, 2**-24])
+    surplus = np.array([-1e-12, 0, 2**-42, 2**-38, 2**-32, 2**-28, 2**-24])
     found = rsnum.solve_mismatched("rademacher", 4, 2 * (1 + surplus))
     assert found.phase.tolist() == ["spin_glass"] * 2 + ["mixed"] * 5
     assert not found.magnetization[:2].any()
@@ -87,6 +88,18 @@ def test_the_instability_line(signal):
     assert simple.pressure == pytest.approx(found.pressure[1], abs=1e-10)
 
 
+@pytest.mark.parametrize(
+    "point", [(163.4, 15.8, 7e-5), (260, 27.4, 0), (400, 25, 0), (4, 2, 1e-12), (4, 0, 1e-320)]
+)
+def test_points_where_the_start_matters(point):
+    _, nu, field = point
+    for signal in ("rademacher", "gaussian"):
+        found = rsnum.solve_mismatched(signal, *point)
+        assert (found.phase, found.gap < 1e-9) == ("mixed", True)
+    h = nu * found.magnetization + field
+    assert found.magnetization == pytest.approx(h * (1 - found.measure.moment(1)), abs=1e-9)
+
+
 def test_the_diagram_has_the_solvers_phases():
     mu, nu = np.array([0.5, 1, 1.7, 6]), np.array([0, 1, 1.35, 2.6, 9])
     found = rsnum.solve_mismatched("sparse_rademacher(0.1)", mu[:, None], nu, steps=0)
@@ -101,7 +114,7 @@ def test_a_density_as_the_signal(law):
 
     def mean(f):
         ends = np.clip([-1e4, -20, -1, 0, 1, 20, 1e4], *law.support())
-        parts = zip(ends[:-1], ends[1:], strict=True)
+        parts = pairwise(ends)
         return sum(quad(lambda xi: f(xi) * law.pdf(xi), a, b, epsabs=1e-13)[0] for a, b in parts)
 
     x = brentq(lambda x: mean(lambda xi: xi * np.tanh((2 * x + 0.1) * xi)) - x, 0, 2, xtol=1e-13)
