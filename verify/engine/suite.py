@@ -7,6 +7,7 @@ from itertools import islice
 
 from rsnum.parallel import Died, completed
 from verify import claims
+from verify.claims.unchecked import UNCHECKED
 from verify.engine import compare
 from verify.engine.claim import Claim
 from verify.engine.trial import run_check, unfinished
@@ -59,6 +60,7 @@ def run(
             "solver": compare.SOLVER,
         },
         results=results,
+        unchecked=UNCHECKED,
     )
 
 

@@ -155,6 +155,11 @@ class Result(Record):
         return worst(check.worst for check in self.checks)
 
 
+class Unchecked(Record):
+    source: str
+    reason: str
+
+
 class Settings(Record):
     """All that is needed to repeat a run."""
 
@@ -199,6 +204,7 @@ class RunReport(Report):
     kind: Literal["run"] = "run"
     settings: Settings
     results: tuple[Result, ...]
+    unchecked: tuple[Unchecked, ...] = ()
 
 
 def count(statuses: Iterable[Status]) -> dict[Status, int]:

@@ -53,6 +53,8 @@ NOTATION = (
     r"F_n = \mathbb{E} \log \mathcal{Z}_n / n, \quad I_n = I(X; Y) / n, \quad"
     r" u \cdot v = \sum_i u_i v_i / n",
     r"\mathrm{MMSE}_n = \mathbb{E} (X_1 X_2 - \langle x_1 x_2 \rangle)^2",
+    r"p_N(\mu, \nu, h) = \mathbb{E} \log \sum_\sigma e^{-H_N} / N, \quad m = \sigma \cdot \xi,"
+    r" \quad \mathcal{H} = -\mathbb{E} \log p_{\mathrm{receiver}}(y) / N",
 )
 LEGEND = (
     "Each check also runs on a control, a plausible wrong version of its statement, and fails "
@@ -65,7 +67,10 @@ MISPRINTS = (
     "These are slips in the printed text, not failures of the theory. Each check must accept the "
     "right form and reject the printed one."
 )
-PAPER = "M. Lelarge and L. Miolane, Fundamental limits of symmetric low-rank matrix estimation"
+PAPER = (
+    "Lelarge and Miolane, Fundamental limits of symmetric low-rank matrix estimation; and Camilli, "
+    "Contucci and Mingione, An inference problem in a mismatched setting"
+)
 
 
 def summary(report: Report) -> str:
