@@ -2,8 +2,8 @@
 
 python benchmarks/peers.py FOLDER
 
-FOLDER holds working copies named tramp, reconstructing_memories, EBPCA, LowRAMP and sbm-bp. One that
-is missing is left out. Errors are relative, against rsnum, which the oracle confirms elsewhere.
+FOLDER holds working copies named tramp, reconstructing_memories, EBPCA, LowRAMP and sbm-bp; any
+that is missing is left out. Errors are relative to rsnum's values, which the oracle confirms.
 """
 
 import contextlib
@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from scipy.integrate import quad
 from scipy.optimize import minimize_scalar
+from scipy.sparse import triu
 from timing import seconds
 
 import rsnum
@@ -27,9 +28,8 @@ N = 4000
 
 def row(job: str, peer: str, theirs: float, mine: float, error: float | None = None) -> None:
     miss = "" if error is None else f"{error:.0e}"
-    print(
-        f"| {job} | {peer} | {1e3 * theirs:.3g} | {1e3 * mine:.3g} | {theirs / mine:.3g}x | {miss} |"
-    )
+    times = f"{1e3 * theirs:.3g} | {1e3 * mine:.3g} | {theirs / mine:.3g}x"
+    print(f"| {job} | {peer} | {times} | {miss} |")
 
 
 def per_step(run: Callable[[int], object], few: int = 5, many: int = 35) -> float:
@@ -126,7 +126,7 @@ def sbm_bp(folder: Path) -> None:
     graph = rsnum.sbm.sample(model, 100_000, 0)
     rates = map(str, model.rates[np.triu_indices(2)])
     with tempfile.NamedTemporaryFile(suffix=".edgelist") as file:
-        np.savetxt(file.name, graph.edges, "%d")
+        np.savetxt(file.name, np.column_stack(triu(graph.adjacency).nonzero()), "%d")
         words = [folder / "bin" / "bp", "-l", file.name, "-n", "50000", "50000", "--cab", *rates]
         words += ["--pa", "0.5", "0.5", "-i", "0", "-m", "infer", "--bp_conv_crit", "0", "-t"]
         theirs = per_step(

@@ -22,6 +22,7 @@ from verify.claims import (
     guerra,
     information,
     invariants,
+    library,
     limits,
     matrix_mmse,
     message_passing,
@@ -132,6 +133,7 @@ SECTIONS = {
         mismatched_facts.MATCHED_LIMIT,
         mismatched_facts.FOUR_PHASES,
     ),
+    "The library itself": (library.NAMED_PRIORS, library.SPECIAL_ROUTES),
     "Misprints": (
         misprints.MISPRINT_1,
         misprints.MISPRINT_2,

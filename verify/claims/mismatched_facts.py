@@ -121,12 +121,21 @@ def quadruple_point(case: Case, centre: float = 1) -> Findings:
         yield at_least("the μ at which ν = μ would be unstable", edge, nu)
 
 
+@check(Evidence.NUMERIC, wrong("the mean-field power ½", power=0.5), Listed(at_mu("gaussian", 2)))
+def onset(case: Case, power: float = 0.75) -> Findings:
+    """Above ν = √μ, x grows as the power ¾; rsnum has one method on each side of 1e-8."""
+    surplus = np.array([1e-10, 1e-6])
+    found = rsnum.solve_mismatched(case.prior, case.mu, case.mu**0.5 * (1 + surplus))
+    near, far = found.magnetization / surplus**power
+    yield close("x over that power", near, far, 1e-3)
+
+
 FOUR_PHASES = Claim(
     id="four-phases",
     title="The four phases meet at one point",
     source="Our addition",
     statement=(r"\nu < \mu_{\mathrm{AT}}(\nu) < \nu^2 \quad (\nu > 1)",),
     hypotheses="ξ is N(0, 1) and h = 0. The mixed phase, from μ_AT to ν², closes at (1, 1).",
-    checks=(quadruple_point,),
+    checks=(quadruple_point, onset),
     applies=no_prior,
 )

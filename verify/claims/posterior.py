@@ -7,8 +7,9 @@ from sympy import sqrt
 
 import rsnum
 from verify.claims.small import SIZES, SMALL_MODELS, averaged, equal, few_atoms, pair_moment, reach
-from verify.engine.claim import Case, Claim, Findings, check, wrong
+from verify.engine.claim import Case, Claim, Findings, Listed, at_lam, check, no_prior, wrong
 from verify.engine.compare import identical
+from verify.engine.statistics import estimated
 from verify.oracle import small_matrix
 from verify.report.records import Evidence
 from verify.simulations.streams import stream
@@ -57,6 +58,23 @@ def enumerated(case: Case, hears: bool = True) -> Findings:
             yield equal(f"⟨(x·X)^{k}⟩", value, expected, unit ** (2 * k))
 
 
+@check(
+    Evidence.SIMULATION,
+    wrong("the posterior at λ/2", share=0.5),
+    Listed(at_lam("two_point(0.3)", 3)),
+    applies=no_prior,
+)
+def gibbs_sampled(case: Case, share: float = 1) -> Findings:
+    """rsnum's Gibbs sampler on one instance, against Bayes' rule; each chain is one sample."""
+    instance = rsnum.sample(case.prior, case.lam, 5, 0)
+    rng = stream(case.seed, "chains")
+    draws = rsnum.sample_posterior(instance, sweeps=40, burn_in=60, chains=400, rng=rng).samples
+    table = small_matrix.bayes(case.prior, share * case.lam, instance.matrix, np.zeros(5), 0)
+    for name, form in ("⟨x·x⟩", np.eye(5) / 5), ("⟨x·Yx⟩", instance.matrix / 5):
+        expected = np.sum(table.states @ form * table.states, axis=1) @ table.posterior[:, 0]
+        yield estimated(name, np.sum(draws @ form * draws, axis=2).mean(axis=0), expected, 0, 5)
+
+
 POSTERIOR = Claim(
     id="posterior",
     title="The posterior is a Gibbs measure",
@@ -67,7 +85,7 @@ POSTERIOR = Claim(
         r" - \frac{\lambda}{2n} x_i^2 x_j^2 \right)",
     ),
     hypotheses="Yᵢⱼ = √(λ/n)·XᵢXⱼ + Zᵢⱼ for i < j.",
-    checks=(from_the_density, enumerated),
+    checks=(from_the_density, enumerated, gibbs_sampled),
 )
 
 Count = Callable[[Expr], Expr]

@@ -36,7 +36,10 @@ def _small_mixture(prior: Prior) -> bool:
 
 
 _CASES = Listed(
-    at_lam(TRIANGLE, 8) + at_lam(SPARSE_PLANE, 0.8) + at_lam(_MIXTURE, 1),
+    at_lam(TRIANGLE, 8)
+    + at_lam(SPARSE_PLANE, 0.8)
+    + at_lam(_MIXTURE, 1)
+    + at_lam("communities(3)", 1.5),
     full=at_lam("communities(4)", 1.5)
     + at_lam("product(bernoulli(0.3),discrete(values=[1,2]))", 4)
     + at_lam("discrete(values=[[1,2,0],[-1,0,1],[0,1,0.5]])", 2),

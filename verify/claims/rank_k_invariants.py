@@ -1,5 +1,6 @@
 """How the solution on ℝᵏ relates to that of other priors."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,29 @@ import numpy as np
 import rsnum
 from rsnum import Prior
 from verify import strategies
-from verify.claims.cases import IN_HARD_PHASE, SPARSE, TRIANGLE
-from verify.engine.claim import Case, Claim, Findings, Generated, at_lam, check, no_prior, wrong
-from verify.engine.compare import at_least, close
+from verify.claims.cases import IN_HARD_PHASE, SPARSE, TRIANGLE, TWO_JUMPS
+from verify.engine.claim import (
+    Case,
+    Claim,
+    Findings,
+    Generated,
+    Listed,
+    at_lam,
+    check,
+    no_prior,
+    priors,
+    wrong,
+)
+from verify.engine.compare import at_least, at_most, close
 from verify.oracle.vector import TOLERANCE
 from verify.report.records import Evidence
 from verify.scales import dummy_error
 
 
-def _mapped(prior: Prior, stretch: float = 1) -> Prior:
+@lru_cache(maxsize=4)  # a control then finds the tables built for its check
+def _mapped(spec: str, stretch: float = 1) -> Prior:
     """Turned by a fixed rotation, as bare components that show none of its structure."""
+    prior = rsnum.prior(spec)
     size = prior.dimension
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(size, size))).Q
     turn[0] *= stretch
@@ -40,7 +54,7 @@ def _integrable(prior: Prior) -> bool:
 def rotation(case: Case, stretch: float = 1) -> Findings:
     """A rotation of X changes neither the information nor ‖q*‖."""
     first: Any = rsnum.solve(case.prior, case.lam)
-    second: Any = rsnum.solve(_mapped(case.prior, stretch), case.lam)
+    second: Any = rsnum.solve(_mapped(case.prior.spec, stretch), case.lam)
     for name, error in (("mutual_information", "information_error"), ("q_norm_sq", "norm_error")):
         slack = getattr(first, error) + getattr(second, error)
         yield close(name, getattr(second, name), getattr(first, name), 1e-11, slack)
@@ -56,7 +70,7 @@ def rotation(case: Case, stretch: float = 1) -> Findings:
 )
 def factors(case: Case, field: str = "q_star") -> Findings:
     """Given as bare atoms and turned, a product has at least its factors' total potential."""
-    bare = _mapped(case.prior)
+    bare = _mapped(case.prior.spec)
     found: Any = rsnum.solve(bare, case.lam)
     total = sum(rsnum.solve(factor, case.lam).potential for factor in case.prior.factors)
     height = rsnum.potential(bare, case.lam, getattr(found, field))
@@ -87,6 +101,48 @@ def one_dimension(case: Case, field: str = "q_star") -> Findings:
     yield close("the MMSE", found.matrix_mmse, expected.matrix_mmse, TOLERANCE, slack)
 
 
+@check(
+    Evidence.NUMERIC,
+    wrong("the factors at 1.05λ", stretch=1.05),
+    Listed(
+        at_lam(f"product({TWO_JUMPS})", 8000)
+        + at_lam("product(rademacher,two_point(0.3),two_point(0.3),bernoulli(0.5))", 2)
+    ),
+    applies=no_prior,
+)
+def hidden_factors(case: Case, stretch: float = 1) -> Findings:
+    """A maximum between two others, and a sampled prior in four dimensions, within their errors."""
+    found: Any = rsnum.solve(_mapped(case.prior.spec), case.lam)
+    parts = [rsnum.solve(factor, stretch * case.lam) for factor in case.prior.factors]
+    for name, error in (
+        ("mutual_information", found.information_error),
+        ("q_norm_sq", found.norm_error),
+    ):
+        total = sum(getattr(part, name) for part in parts)
+        yield close(name, getattr(found, name), total, TOLERANCE, error)
+    yield at_most("the error", found.error, 0.01)
+
+
+@check(
+    Evidence.NUMERIC,
+    wrong("the spinodal as λ_c", critical="lambda_spinodal"),
+    Listed(priors("product(two_point(0.1))")),
+    applies=no_prior,
+)
+def scanned_thresholds(case: Case, critical: str = "lambda_c") -> Findings:
+    """The scan over λ finds the thresholds that the rank-one solver does."""
+    found, expected = (
+        rsnum.thresholds(_mapped(case.prior.spec)),
+        rsnum.thresholds(case.prior.factors[0]),
+    )
+    pairs = [
+        (found.lambda_c, getattr(expected, critical)),
+        *zip(found.hard_intervals[0], expected.hard_intervals[0], strict=True),
+    ]
+    for value, stated in (*pairs, (found.lambda_spinodal, expected.lambda_spinodal)):
+        yield close("a threshold", value, stated, TOLERANCE)
+
+
 RANK_K_INVARIANTS = Claim(
     id="rank-k-invariants",
     title="Rotations, products and one dimension",
@@ -96,6 +152,6 @@ RANK_K_INVARIANTS = Claim(
         r"\varphi_{(X, X')} \geq \varphi_X + \varphi_{X'}",
     ),
     hypotheses="X and X′ are independent. With two means the inequality can be strict.",
-    checks=(rotation, factors, one_dimension),
+    checks=(rotation, factors, one_dimension, hidden_factors, scanned_thresholds),
     on_vectors=True,
 )

@@ -30,8 +30,9 @@ def read(
 ) -> tuple[list[Series], list[str]]:
     """The table's values, and notes on how it was read."""
     try:
-        table = _Table(sheet.read(path), conventions, digits)
-        return table.series(priors, tier), table.notes
+        with np.errstate(invalid="ignore", over="ignore"):  # infinite cells are dealt with by name
+            table = _Table(sheet.read(path), conventions, digits)
+            return table.series(priors, tier), table.notes
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
