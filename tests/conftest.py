@@ -7,6 +7,9 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+# The tests already run a process on each core, and further threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

@@ -31,7 +31,7 @@ def mismatched(
     \b
     Examples:
       rsnum mismatched gaussian --mu 4 --nu 2.5 --plot measure.pdf
-      rsnum mismatched 'sparse_rademacher(0.1)' --mu 0.5:8:16 --plot price.pdf
+      rsnum mismatched 'sparse_rademacher(0.1)' --mu 0.5:3:6 --plot price.pdf
       rsnum mismatched rademacher --mu 4 --nu 0 --steps 1
     """
     prior = rsnum.prior(signal)

@@ -107,7 +107,7 @@ def thresholds(advance: Advance, prior: str) -> Result:
     \b
     Examples:
       rsnum thresholds 'sparse_rademacher(0.05)'
-      rsnum thresholds 'scipy.stats.t(5)' --format json
+      rsnum thresholds 'scipy.stats.logistic' --format json
     """
     chosen = rsnum.prior(prior)
     return Result([asdict(rsnum.thresholds(chosen))], _around_thresholds(chosen))

@@ -78,6 +78,12 @@ def mixture(
     return Law(positions, spreads, [merged[key] for key in keys], Fraction(1, square))
 
 
+def integers(numbers: Sequence[Fraction]) -> tuple[list[int], int]:
+    """Over their common denominator, which comes second."""
+    common = _common_denominator(numbers)
+    return [_times(number, common) for number in numbers], common
+
+
 def _times(number: Fraction, multiple: int) -> int:
     return number.numerator * (multiple // number.denominator)
 

@@ -59,7 +59,13 @@ class Prior:
         fields.update(spec=spec, name=name, law=law, derived={}, factors=())
         fields["is_vector"] = isinstance(law, Blend | Product)
         if isinstance(law, Product):
-            fields["factors"] = tuple(map(self.part, law.factors))
+            # Equal factors are one object, and so share their tables.
+            keys = [id(each) if isinstance(each, Blend) else _key(each) for each in law.factors]
+            parts = {
+                key: self.part(each)
+                for key, each in dict(zip(keys, law.factors, strict=True)).items()
+            }
+            fields["factors"] = tuple(map(parts.get, keys))
         elif isinstance(law, Law | Spread):
             fields["standard"] = Mixture(law) if isinstance(law, Law) else Continuous(law)
 
@@ -241,6 +247,10 @@ def _written(value: object) -> str:
         return distributions.spec_of(distributions.frozen(value))[0]
     items = np.asarray(value, dtype=object).tolist()
     return f"[{','.join(map(_written, items))}]" if isinstance(items, list) else str(items)
+
+
+def _key(law: Law | Spread) -> tuple[Any, ...]:
+    return tuple(tuple(part) if isinstance(part, list) else part for part in law)
 
 
 def _floats(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsnum.arrays import Floats
-from rsnum.priors.law import MAX_COMPONENTS
+from rsnum.priors.law import MAX_COMPONENTS, integers
 from rsnum.priors.standard import CENTRED, SCALE_LIMIT
 
 MAX_DIMENSION = 100
@@ -117,19 +117,24 @@ def blend(means: np.ndarray, covariances: Floats | None, weights: list[Fraction]
     count, dimension = means.shape
     check_size(count, dimension, covariances is not None)
     covariances = covariances if covariances is not None and covariances.any() else None
-    merged: dict[Any, list[Any]] = {}
-    for row, weight in enumerate(weights):
+    entries, scale = integers(means.ravel().tolist())
+    whole = np.array(entries, dtype=object).reshape(means.shape)
+    merged: dict[Any, list[int]] = {}
+    for row, (point, weight) in enumerate(zip(whole.tolist(), integers(weights)[0], strict=True)):
         if weight:
-            key = *means[row], b"" if covariances is None else covariances[row].tobytes()
+            key = *point, b"" if covariances is None else covariances[row].tobytes()
             merged.setdefault(key, [row, 0])[1] += weight
-    rows, shares = (np.array(column) for column in zip(*merged.values(), strict=True))
-    shares = shares / shares.sum()
-    if shares.min() < _LIGHTEST:
+    rows, counts = np.array(list(merged.values()), dtype=object).T
+    rows, total = rows.astype(np.intp), counts.sum()
+    if counts.min() / total < _LIGHTEST:
         raise ValueError(f"a weight must be 0 or at least {_LIGHTEST:g} of the total")
-    mean = shares @ means[rows]
+    if np.abs(whole[rows]).max() > int(SCALE_LIMIT**2) * scale:
+        raise ValueError("a value is too large; rescale the prior")
+    first = counts @ whole[rows]
+    exact = first / (total * scale), (whole[rows] * total - first) / (total * scale), counts / total
+    mean, offsets, shares = (each.astype(float) for each in exact)
     spread = None if covariances is None or not covariances[rows].any() else covariances[rows]
-    offsets = doubles("a value", means[rows] - mean)
-    return Blend(doubles("the mean", mean), offsets, spread, shares.astype(float)).checked()
+    return Blend(mean, offsets, spread, shares).checked()
 
 
 def simplex(corners: int) -> Blend:

@@ -82,6 +82,8 @@ def _columns(prior: Prior, gamma: Floats) -> Columns:
     simple: Any = np.zeros(len(gamma), dtype=bool)
     if not prior.variance.any():
         return found
+    if not prior.factors and len(prior.weights) == 1:
+        return _gaussian(prior.variance, gamma)
     if prior.factors:
         inside = np.zeros(gamma.shape[1:], dtype=bool)
         for own, _ in prior.blocks:
@@ -109,6 +111,16 @@ def _columns(prior: Prior, gamma: Floats) -> Columns:
     return found
 
 
+def _gaussian(covariance: Floats, gamma: Floats) -> Columns:
+    root = square_root(covariance)
+    _, sizes, axes = np.linalg.svd(square_root(gamma) @ root)
+    axes, strengths = axes @ root, sizes[:, :, None] ** 2
+    excess, mmse = (axes.mT @ (axes * top / (1 + strengths)) for top in (strengths, 1))
+    information = np.log1p(strengths).sum(axis=(1, 2)) / 2
+    sizes = np.column_stack([0 * information + np.trace(covariance), information])
+    return excess, mmse, information, 1e-12 * sizes
+
+
 def _isotropic(model: Standard, gamma: Floats) -> Columns:
     size, strength = gamma.shape[-1], gamma[:, 0, 0] * model.variance
     gain = information = strength
@@ -123,8 +135,7 @@ def _isotropic(model: Standard, gamma: Floats) -> Columns:
 
 
 def _integrated(form: Form, gamma: Floats) -> tuple[Floats, Floats, float, list[float]]:
-    if not form.is_gaussian:
-        form.check_size()
+    form.check_size()
     _, sizes, axes = np.linalg.svd(square_root(gamma) @ form.basis, full_matrices=False)
     root = axes.T * sizes @ axes
     coarser = form.at(root, WORKING)

@@ -24,7 +24,7 @@ _BENT = 0.4  # the share of a step that curvature may account for
 
 def seed(form: Form) -> float:
     """What stands for 0⁺. A rare component makes the channel nonlinear sooner."""
-    return 1e-9 / max(form.kurtosis / 10, 1)
+    return 1e-9 / max(form.kurtosis / 2, 1)
 
 
 def root(form: Form, lam: float, g: Floats) -> Floats:

@@ -54,7 +54,8 @@ def scan(form: Form) -> Scan:
 
     rising, falling = list(_gaps(lows, lowest)), list(_gaps(highs, highest))
     # Each spell of coexistence begins and ends at one of those jumps, and q* jumps only within it.
-    ends = sorted(state.lam for gap in (*rising, *falling) for state in gap)
+    # The flow is slow at a spinodal itself, so each is bracketed from outside.
+    ends = [gap[1].lam * 1.02 for gap in rising] + [gap[0].lam / 1.02 for gap in falling]
     inside = [a.lam for a, b in zip(lows, highs, strict=True) if a is not b]
     states = map(_best, *extremes(form, np.union1d(ends, inside), grade))
     return Scan(

@@ -143,8 +143,15 @@ def test_coupled_densities():
     )
 
 
-def test_the_channel_at_a_matrix():
-    prior = rsnum.prior("gaussian_mixture([[1,0],[-1,0.5]],[0,[[1,0.5],[0.5,0.5]]],[2,1])")
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "gaussian_mixture([[1,0],[-1,0.5]],[0,[[1,0.5],[0.5,0.5]]],[2,1])",
+        "gaussian([1,2],[[2,1],[1,1]])",
+    ],
+)
+def test_the_channel_at_a_matrix(spec):
+    prior = rsnum.prior(spec)
     gamma = np.array([[[3, 1], [1, 0.5]], [[1, 1], [1, 1]]])
     found = rsnum.channel(prior, gamma)
     for k, strength in enumerate(gamma):

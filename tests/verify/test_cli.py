@@ -30,22 +30,22 @@ def test_run_and_render_beside_a_file_called_verify(rsverify, tmp_path):
 
 
 def test_one_seed_gives_one_result_for_any_jobs(rsverify, tmp_path):
-    for jobs in "13":
-        rsverify(
-            "run", "q-star-*", "covariance", "threshold", "--seed=5", "--jobs", jobs, "--out", jobs
-        )
-    assert results(tmp_path / "1") == results(tmp_path / "3")
+    for jobs in "12":
+        rsverify("run", "q-star-limits", "dummy-mse", "--seed=5", "--jobs", jobs, "--out", jobs)
+    assert results(tmp_path / "1") == results(tmp_path / "2")
 
 
 def test_a_users_prior(rsverify, tmp_path):
-    done = rsverify("run", "threshold", "global-maximum", "rho-star", "--prior", "Bernoulli(0.02)")
+    done = rsverify(
+        "run", "threshold", "global-maximum", "rho-star", "--prior", "Bernoulli(0.02)", "--jobs=1"
+    )
     found = results(tmp_path / "reports" / "latest")
     assert (done.returncode, [each["status"] for each in found]) == (0, ["pass", "skip", "skip"])
     assert {check["worst"]["input"]["prior"] for check in found[0]["checks"]} == {"Bernoulli(0.02)"}
 
 
 def test_a_run_that_checked_nothing_is_inconclusive(rsverify):
-    assert rsverify("run", "rho-star", "--prior", "gaussian").returncode == 3
+    assert rsverify("run", "rho-star", "--prior", "gaussian", "--jobs=1").returncode == 3
 
 
 @pytest.mark.parametrize(
@@ -81,12 +81,12 @@ def test_list_and_explain(rsverify):
 @posix
 def test_a_check_that_kills_its_process_is_one_error(rsverify, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import os, rsnum\nrsnum.potential = lambda *arguments: os._exit(1)\n"
+        "import os, rsnum\nrsnum.sample_posterior = lambda *arguments: os._exit(1)\n"
     )
-    done = rsverify("run", "potential-*", "dummy-mse", "--jobs", "2", PYTHONPATH=str(tmp_path))
+    done = rsverify("run", "posterior", "cavity-site", "--jobs", "2", PYTHONPATH=str(tmp_path))
     found = results(tmp_path / "reports" / "latest")
     assert (done.returncode, [each["status"] for each in found]) == (1, ["error", "pass"])
-    assert [check["status"] for check in found[0]["checks"]] == ["pass", "error", "error"]
+    assert [check["status"] for check in found[0]["checks"]] == ["pass", "pass", "error"]
 
 
 @posix

@@ -23,8 +23,9 @@ def test_version_1_is_frozen():
 
 
 def test_rsnum_meets_every_stored_value():
+    priors = {spec: rsnum.prior(spec) for spec in {case.prior for case in cases.stored()}}
     for case in cases.stored():
-        found = Truth()(case.quantity, rsnum.prior(case.prior), *np.array([[case.x], [case.q]]))
+        found = Truth()(case.quantity, priors[case.prior], *np.array([[case.x], [case.q]]))
         assert found.item() == pytest.approx(case.value, rel=1e-10, abs=1e-300), case.id
 
 
