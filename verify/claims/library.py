@@ -116,6 +116,7 @@ def distributions(case: Case, stretch: int = 1) -> Findings:
     weights = stats.logistic(1, 0.5).pdf(grid) * 0.1
     found = rsnum.channel(case.prior, case.gamma)
     yield from _compared(found, *_summed(grid, weights, stretch * case.gamma), 1e-9)
+    yield close("m₂", found.mmse + found.overlap, weights @ grid**2, 1e-9)
     sample = stream(case.seed, "sample").normal(size=1000)
     found = rsnum.channel(sample, case.gamma)
     yield from _compared(found, *_summed(sample, np.full(1000, 1e-3), stretch * case.gamma), SOLVER)

@@ -126,7 +126,7 @@ def hidden_factors(case: Case, stretch: float = 1) -> Findings:
 @check(
     Evidence.NUMERIC,
     wrong("the spinodal as λ_c", critical="lambda_spinodal"),
-    Listed(priors("product(two_point(0.1))")),
+    Listed(priors("product(two_point(0.1))", "product(sparse_rademacher(0.09))")),
     applies=no_prior,
 )
 def scanned_thresholds(case: Case, critical: str = "lambda_c") -> Findings:
