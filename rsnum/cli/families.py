@@ -7,8 +7,7 @@ import numpy as np
 
 import rsnum
 from rsnum.cli.grids import grid, named
-from rsnum.cli.options import GRID_HELP, Result, calculator
-from rsnum.cli.rank_one import Advance
+from rsnum.cli.options import GRID_HELP, Advance, Result, calculator
 
 
 @calculator("phase-diagram", "the easy, hard and impossible regions")

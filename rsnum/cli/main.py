@@ -2,16 +2,16 @@
 
 import click
 
-from rsnum.cli import families, mismatched, rank_one, shell, simulate
+from rsnum.cli import families, mismatched, one_prior, shell, simulate
 
 
 @click.group(
     commands=[
-        rank_one.channel,
-        rank_one.solve,
-        rank_one.fixed_points,
-        rank_one.thresholds,
-        rank_one.certify,
+        one_prior.channel,
+        one_prior.solve,
+        one_prior.fixed_points,
+        one_prior.thresholds,
+        one_prior.certify,
         families.phase_diagram,
         families.critical,
         simulate.simulate,

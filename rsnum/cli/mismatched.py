@@ -7,9 +7,8 @@ import numpy as np
 
 import rsnum
 from rsnum.cli.grids import MAX_COUNT, grid
-from rsnum.cli.options import GRID_HELP, Result, calculator
+from rsnum.cli.options import GRID_HELP, Advance, Result, calculator
 from rsnum.cli.output import rows_of
-from rsnum.cli.rank_one import Advance
 
 _FIELDS = "pressure", "magnetization", "q_ea", "q2", "mse", "phase", "gap"
 

@@ -11,6 +11,7 @@ from rsnum.cli.output import Row, show
 from rsnum.cli.shell import progress, user_input
 from rsnum.errors import suggest
 
+Advance = Callable[[int, int], None]
 _PICTURES = (".png", ".svg", ".pdf")
 GRID_HELP = "A list such as 0.5,1,4/3, or start:stop:count, or start:stop:count:log."
 

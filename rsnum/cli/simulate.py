@@ -7,8 +7,7 @@ import click
 
 import rsnum
 from rsnum.cli.grids import grid
-from rsnum.cli.options import GRID_HELP, Result, calculator
-from rsnum.cli.rank_one import Advance
+from rsnum.cli.options import GRID_HELP, Advance, Result, calculator
 from rsnum.cli.shell import processes, worker_options
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from verify import claims
-from verify.claims import mismatched_mse, parisi
+from verify.claims.mismatched import mse, parisi
 from verify.engine import statistics, suite
 from verify.engine.claim import Claim, check, wrong
 from verify.engine.statistics import estimated
@@ -65,7 +65,7 @@ def test_a_full_run_keeps_within_the_union_bound(monkeypatch):
     for module, names in ((matrices, "posteriors spectra"), (graphs, "beliefs edge_rates")):
         for name in names.split():
             monkeypatch.setattr(module, name, lambda *arguments: Zeros())
-    for module in (parisi, mismatched_mse):
+    for module in (parisi, mse):
         monkeypatch.setattr(module, "spins", lambda *arguments: Zeros())
     monkeypatch.setattr(matrices, "final_errors", lambda *arguments: np.zeros(12))
     for name in ("overlap_moments", "iterations"):

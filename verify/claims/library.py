@@ -140,3 +140,5 @@ SPECIAL_ROUTES = Claim(
     checks=(densities, distributions, proved_digits),
     applies=no_prior,
 )
+
+CLAIMS = NAMED_PRIORS, SPECIAL_ROUTES

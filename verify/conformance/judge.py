@@ -132,7 +132,7 @@ def _distance(series: Series, found: Floats, middle: Floats, truth: Truth) -> tu
     quantity, prior, q = series.quantity, series.prior, series.q
     low, high = series.x_range or (series.x, series.x)
     low, high = low * (1 - _INPUT_ERROR), high * (1 + _INPUT_ERROR)
-    lowest = 0 * q
+    lowest = np.zeros_like(q)
     if quantity in MISMATCHED:
         high, lowest = np.minimum(high, MAX_MU), lowest - [0, np.inf]
     overlaps = (

@@ -6,7 +6,7 @@ from mpmath import mp
 
 import rsnum
 from verify.claims.cases import LOPSIDED
-from verify.claims.two_point import CRITICAL_WEIGHT
+from verify.claims.potential.two_point import CRITICAL_WEIGHT
 from verify.engine.claim import (
     Case,
     Claim,

@@ -7,7 +7,7 @@ import numpy as np
 from sympy import sqrt
 
 import rsnum
-from verify.claims.spins import spin_sizes
+from verify.claims.mismatched.spins import spin_sizes
 from verify.engine.claim import Case, Claim, Findings, Listed, at_mu, check, no_prior, wrong
 from verify.engine.compare import close, identical
 from verify.engine.statistics import estimated

@@ -8,8 +8,8 @@ from scipy.stats import norm
 from sympy import sqrt
 
 import rsnum
+from verify.claims.mismatched.spins import FEW_SPINS, exactly
 from verify.claims.small import SIZES, equal, few_atoms
-from verify.claims.spins import FEW_SPINS, exactly
 from verify.engine.claim import Case, Claim, Findings, Listed, at_mu, check, no_prior, wrong
 from verify.engine.compare import identical
 from verify.oracle import small_matrix

@@ -10,11 +10,9 @@ import numpy as np
 
 import rsnum
 from rsnum.cli.grids import grid
-from rsnum.cli.options import GRID_HELP, Result, calculator
+from rsnum.cli.options import GRID_HELP, Advance, Result, calculator
 from rsnum.cli.output import Row, rows_of
 from rsnum.scalar.channel import QUANTITIES
-
-Advance = Callable[[int, int], None]
 
 
 def _at_lambdas(prior: rsnum.Prior, values: Sequence[float]) -> Callable[[Any], object]:
@@ -28,7 +26,7 @@ def _at_lambdas(prior: rsnum.Prior, values: Sequence[float]) -> Callable[[Any], 
 def _around_thresholds(prior: rsnum.Prior) -> Callable[[Any], object]:
     def draw(axes: Any) -> None:
         found = rsnum.thresholds(prior)
-        unit = prior.dimension / (np.sum(prior.variance * prior.second_moment) or 1)
+        unit = prior.dimension / (float(np.sum(prior.variance * prior.second_moment)) or 1)
         last = max((*found.jumps, *found.alg_jumps), default=2 * unit)
         floored = any(
             not each.is_vector and each.standard.floor for each in (prior, *prior.factors)

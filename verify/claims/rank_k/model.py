@@ -9,8 +9,8 @@ import numpy as np
 
 import rsnum
 from verify.claims.cases import TRIANGLE
-from verify.claims.matrix_mmse import slope_summed
-from verify.claims.posterior import information_summed
+from verify.claims.matrix.mmse import slope_summed
+from verify.claims.matrix.posterior import information_summed
 from verify.claims.small import equal, few_atoms, pair_moment, reach, weak
 from verify.engine.claim import Case, Claim, Findings, Listed, at_lam, check, no_prior, wrong
 from verify.engine.compare import identical

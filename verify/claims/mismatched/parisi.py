@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 import rsnum
+from verify.claims.mismatched.spins import in_each_phase, spin_sizes
 from verify.claims.small import SIZES
-from verify.claims.spins import in_each_phase, spin_sizes
 from verify.engine.claim import Case, Claim, Findings, Listed, at_mu, check, no_prior, wrong
 from verify.engine.compare import at_least, at_most, close, identical
 from verify.engine.statistics import estimated

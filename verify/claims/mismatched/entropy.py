@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import sympy
 
+from verify.claims.mismatched.spins import FEW_SPINS, SPARSE_SIGNAL, exactly
 from verify.claims.small import SIZES, equal, few_atoms, moment
-from verify.claims.spins import FEW_SPINS, SPARSE_SIGNAL, exactly
 from verify.engine.claim import Case, Claim, Findings, Listed, at_mu, check, no_prior, wrong
 from verify.engine.compare import at_least, at_most, identical
 from verify.oracle import small_matrix

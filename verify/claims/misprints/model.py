@@ -6,7 +6,7 @@ import numpy as np
 from sympy import sqrt
 
 import rsnum
-from verify.claims.block_information import information_slope
+from verify.claims.block.information import information_slope
 from verify.claims.simulated import limit
 from verify.claims.small import SIZES, averaged, equal
 from verify.engine.claim import (
