@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -68,6 +69,19 @@ def test_the_examples_in_the_help_run(name, tmp_path, monkeypatch):
     assert examples
     for example in examples:
         assert output(*shlex.split(example)).strip()
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    root = Path(__file__).parents[2]
+    pages = (
+        page.read_text(encoding="utf-8") for page in (root / "README.md", *root.glob("docs/*.md"))
+    )
+    examples = set(re.findall(r"^rsnum ([a-z-]+ .*--.*)", "\n".join(pages), re.MULTILINE))
+    assert len(examples) > 4
+    monkeypatch.chdir(tmp_path)
+    for example in examples:
+        smaller = re.sub(r"--n 1e[56]", "--n 2000 --jobs 1", example)
+        assert output(*shlex.split(smaller, comments=True)).strip()
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ COMMUNITY_OVERLAP = Claim(
     id="community-overlap",
     title="The community overlap is a covariance",
     source="Lelarge–Miolane, Lemma 66, in exact form",
-    statement=(r"\left| x \cdot X - \bar{x} \bar{X} \right| = \frac{\mathrm{ov}}{2p(1 - p)}",),
+    statement=(
+        r"\left| x \cdot X - (x \cdot 1)(X \cdot 1) \right| = \frac{\mathrm{ov}}{2p(1 - p)}",
+    ),
     hypotheses="x and X take the values of two-point(p), and a bar is a mean over the vertices.",
     checks=(covariance_derived, covariance_summed),
     applies=no_prior,

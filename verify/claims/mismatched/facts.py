@@ -85,7 +85,7 @@ MATCHED_LIMIT = Claim(
     title="With the right prior, the Parisi solution is the Bayes-optimal one",
     source="Both papers together",
     statement=(
-        r"\bar{x} = q_{\mathrm{EA}} = q^*, \quad p = \frac{\mu}{2} + \log 2 - I, \quad"
+        r"x^* = q_{\mathrm{EA}} = q^*, \quad p = \frac{\mu}{2} + \log 2 - I, \quad"
         r" \mathrm{MSE} = \frac{1 - (q^*)^2}{4}",
     ),
     hypotheses="ξ is uniform ±1, λ = ν = μ and h = 0.",

@@ -59,10 +59,10 @@ PRESSURE_DERIVATIVES = Claim(
     title="The derivatives of the pressure",
     source="Camilli–Contucci–Mingione, Cor. 2",
     statement=(
-        r"\partial_h p = \bar{x}, \quad \partial_\nu p = \frac{\bar{x}^2}{2}, \quad"
+        r"\partial_h p = x^*, \quad \partial_\nu p = \frac{(x^*)^2}{2}, \quad"
         r" \partial_\beta \mathcal{P} = \frac{\beta}{2} \left( 1 - \int q^2\, d\chi^* \right)",
     ),
-    hypotheses="x̄ is a maximiser, ν > 0, and the derivatives exist.",
+    hypotheses="x* is a maximiser, ν > 0, and the derivatives exist.",
     checks=(slopes_derived, slopes_measured),
     reconstructed=True,
 )
@@ -123,7 +123,7 @@ MISMATCHED_MSE_LIMIT = Claim(
     title="The limit of the receiver's error",
     source="Camilli–Contucci–Mingione, (32) and (33)",
     statement=(
-        r"\mathrm{MSE} \to \frac{m_2^2}{4} - \frac{\bar{x}^2}{2} + \frac{1}{4} \int q^2\, d\chi^*",
+        r"\mathrm{MSE} \to \frac{m_2^2}{4} - \frac{(x^*)^2}{2} + \frac{1}{4} \int q^2\, d\chi^*",
     ),
     hypotheses="m₄ < ∞, and p(μ, μ, 0) is differentiable.",
     checks=(limit_derived, limit_measured, limit_simulated),

@@ -107,13 +107,10 @@ MISPRINT_15 = Claim(
     id="misprint-15",
     title="Truncating an unbounded prior",
     source="Lelarge–Miolane, proof of Lemma 47",
-    printed=r"P(|X| > K) < \epsilon^2 \Rightarrow"
-    r" \mathbb{E}(X - \bar{X})^2 \leq \epsilon^2 (1 + m_2)",
-    statement=(
-        r"\mathbb{E}[X^2; |X| > K] < \epsilon^2 \Rightarrow"
-        r" \mathbb{E}(X - \bar{X})^2 \leq \epsilon^2 (1 + m_2)",
-    ),
-    hypotheses="m₂ < ∞, so that such a K exists.",
+    printed=r"P(|X| > K) < \epsilon^2",
+    statement=(r"\mathbb{E}[X^2; |X| > K] < \epsilon^2",),
+    hypotheses="This chooses a K for which setting X to 0 beyond it has a mean square error of at "
+    "most ε²(1 + m₂). There is one if m₂ < ∞.",
     checks=(truncation,),
     applies=no_prior,
 )

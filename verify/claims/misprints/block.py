@@ -108,13 +108,9 @@ MISPRINT_12 = Claim(
     id="misprint-12",
     title="The Gaussian interpolation for the block model",
     source="Lelarge–Miolane, proof of Lemma 61",
-    printed=r"F(0) = I, \quad F' = -\frac{\lambda}{2n} \sum \mathbb{E}\,"
-    r" \mathrm{Cov}(s, s - \epsilon s^2 / 2)",
-    statement=(
-        r"F(0) = -I, \quad F' = -\frac{\lambda}{2n} \sum \mathbb{E}\,"
-        r" \mathrm{Cov}(s^2, s - \epsilon s^2 / 2)",
-    ),
-    hypotheses="s = xᵢxⱼ, and the sum is over i < j.",
+    printed=r"F(0) = I, \quad C = \mathrm{Cov}(s, s - \epsilon s^2 / 2)",
+    statement=(r"F(0) = -I, \quad C = \mathrm{Cov}(s^2, s - \epsilon s^2 / 2)",),
+    hypotheses="F′ = −(λ/2n)·Σ E C over the pairs i < j, with s = xᵢxⱼ.",
     checks=(interpolation_start, interpolation_slope),
     applies=no_prior,
 )
@@ -133,8 +129,8 @@ MISPRINT_13 = Claim(
     id="misprint-13",
     title="The variance of a centred edge",
     source="Lelarge–Miolane, proof of Lemma 60",
-    printed=r"\mathrm{Var}\, V \sim (1 - \epsilon) \frac{\lambda}{n} (1 + \epsilon X_i X_j)",
-    statement=(r"\mathrm{Var}\, V \sim \frac{\lambda}{n} (1 + \epsilon X_i X_j)",),
+    printed=r"\mathrm{Var}\, V \simeq (1 - \epsilon) \frac{\lambda}{n} (1 + \epsilon X_i X_j)",
+    statement=(r"\mathrm{Var}\, V \simeq \frac{\lambda}{n} (1 + \epsilon X_i X_j)",),
     hypotheses="As d/n → 0, with λ = dε².",
     checks=(edge_variance,),
     applies=no_prior,

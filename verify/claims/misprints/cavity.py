@@ -81,13 +81,10 @@ MISPRINT_19 = Claim(
     id="misprint-19",
     title="Completing the square in the free energy",
     source="Lelarge–Miolane, proof of Lemma 48",
-    printed=r"\psi = \mathbb{E} \log \int e^{-\|Y - q^{1/2} x\|^2 / 2} dP_0"
-    r" + \frac{\lambda}{2} \mathbb{E} X^\top q X",
-    statement=(
-        r"\psi = \mathbb{E} \log \int e^{-\|Y - (\lambda q)^{1/2} x\|^2 / 2} dP_0"
-        r" + \frac{\lambda}{2} \mathbb{E} X^\top q X + \frac{k}{2}",
-    ),
-    hypotheses="Y = (λq)^½·X + Z on ℝᵏ.",
+    printed=r"\psi = A + \lambda\, \mathbb{E} X^\top q X / 2",
+    statement=(r"\psi = A + \lambda\, \mathbb{E} X^\top q X / 2 + k / 2",),
+    hypotheses="A = E log ∫exp(−‖Y − (λq)^½·x‖²/2) dP₀ and Y = (λq)^½·X + Z on ℝᵏ. The text also "
+    "drops the √λ in A.",
     checks=(completed_square,),
     applies=no_prior,
 )

@@ -140,7 +140,7 @@ MISPRINT_9 = Claim(
     source="Lelarge–Miolane, Prop. 62",
     printed=r"\partial_\lambda I / n \leq C \quad (d \geq 1)",
     statement=(
-        r"\frac{\partial_\lambda I}{n} \sim \frac{n - 1}{8n} \log \frac{1}{1 - \lambda}"
+        r"\frac{\partial_\lambda I}{n} \simeq \frac{n - 1}{8n} \log \frac{1}{1 - \lambda}"
         r" \quad (d = 1)",
     ),
     hypotheses="p = ½ and λ ↑ 1. The proposition needs b = 1 − ε to stay away from 0.",
