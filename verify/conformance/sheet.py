@@ -14,6 +14,8 @@ from verify.conformance.quantities import ARGUMENTS
 MAX_ROWS = 1_000_000
 _TITLE_LINES = 200
 _DELIMITERS = ("\t", ";", ",", "|", " ")
+# A row that starts with a spreadsheet's error is data, although it looks like a comment.
+_FAILED_CELL = re.compile(r'[\s;,|"]*#(N/A|[A-Z/0]+[!?])')
 _INPUTS = "prior", "gamma", "lam", "q", "mu", "nu", "field", "delta", "quantity", "value"
 _NAMES = {name.replace("_", ""): name for name in (*ARGUMENTS, *_INPUTS)} | {
     "lambda": "lam", "λ": "lam", "γ": "gamma", "q*": "q_star", "λc": "lambda_c", "δ": "delta",
@@ -48,7 +50,7 @@ def _split(lines: Iterator[str] | list[str], delimiter: str) -> Iterator[list[st
 
 
 def _is_blank(line: str) -> bool:
-    return line.lstrip(' \t;,|"-:')[:1] in ("", "#", "%") and "#N" not in line[:40]
+    return line.lstrip(' \t;,|"-:')[:1] in ("", "#", "%") and not _FAILED_CELL.match(line)
 
 
 def _from_lines(lines: list[str]) -> Sheet:

@@ -135,3 +135,10 @@ def test_the_oracle_overrules_a_broken_rsnum(tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text("lam,q_star\n2,0.123456\n")
     report = check(tmp_path / "t.csv", priors="gaussian")
     assert (report.exit_code, report.results[0].status) == (1, "error")
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#VALUE!", "#N/A", '"#REF!"'])
+def test_a_row_that_starts_with_a_spreadsheet_error_is_not_a_comment(tmp_path, cell):
+    (path := tmp_path / "a.csv").write_text(f"lam,q_star\n#Note\n2,0.61844751\n{cell},0.5\n")
+    with pytest.raises(ValueError, match="row 4: lam must be a number"):
+        check(path, priors="rademacher")
