@@ -1,5 +1,6 @@
 """What the other claims take from rsnum on trust: its priors, its draws, and its special routes."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ def _summed(atoms: Any, weights: Any, gamma: float) -> tuple[float, float]:
     evidence = logsumexp(joint, axis=0)
     misses = atoms[:, None] - atoms @ np.exp(joint - evidence)
     entropy = -0.1 * np.exp(evidence) @ evidence
-    return 0.1 * np.sum(np.exp(joint) * misses**2), entropy - np.log(2 * np.pi * np.e) / 2
+    return 0.1 * np.sum(np.exp(joint) * misses**2), entropy - np.log(2 * np.pi * math.e) / 2
 
 
 @check(Evidence.NUMERIC, _DOUBLED, Listed(at_gamma("scipy.stats.logistic(1,0.5)", 2)))

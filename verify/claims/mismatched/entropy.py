@@ -1,5 +1,6 @@
 """The cross entropy of the true law of the data and the receiver's, at every N."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -54,7 +55,7 @@ def entropy_summed(case: Case, remainder: int = 1) -> Findings:
     """The cross entropy from the normal densities, against the pressure from the Hamiltonian."""
     for size in SIZES:
         entropy, pressure = exactly(case, size, lambda at: [at.cross_entropy(), at.pressure()])
-        stated = size / 2 * np.log(2 * np.pi * np.e) + np.log(2) - pressure
+        stated = size / 2 * np.log(2 * np.pi * math.e) + np.log(2) - pressure
         stated += case.mu / 4 * (_own_power(case, size, remainder) + 1)
         yield equal(f"𝓗 at N = {size}", entropy, stated)
 
