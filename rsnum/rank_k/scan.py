@@ -5,8 +5,7 @@ an interval is not what the slopes at the ends predict, the interval is split.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
-from math import ceil, log, sqrt
+from math import ceil, copysign, exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +51,8 @@ def scan(form: Form) -> Scan:
     def best(lam: float, before: State, after: State) -> State:
         return _best(lowest(lam, before, after), highest(lam, before, after), after.lam / lam)
 
-    rising, falling = list(_gaps(lows, lowest)), list(_gaps(highs, highest))
+    rising = list(_gaps(lows, lowest, lambda *row: _fold(*row[:3])))
+    falling = list(_gaps(highs, highest, lambda *row: _fold(*row[:0:-1])))
     # Each spell of coexistence begins and ends at one of those jumps, and q* jumps only within it.
     # The flow is slow at a spinodal itself, so each is bracketed from outside.
     ends = [gap[1].lam * 1.02 for gap in rising] + [gap[0].lam / 1.02 for gap in falling]
@@ -76,11 +76,14 @@ def _best(low: State, high: State, span: float = np.inf) -> State:
     return min(maxima(low, high) if span > 1.005 else (low, high), key=lambda state: state.cost)
 
 
-def _gaps(states: list[State], follow: Follow) -> Iterator[tuple[State, State]]:
-    """The states just before and just after each jump."""
-    waiting = list(pairwise(states))[::-1]
-    while waiting:
-        before, after = waiting.pop()
+def _gaps(
+    states: list[State], follow: Follow, fold: Callable[..., float | None] = lambda *_: None
+) -> Iterator[tuple[State, State]]:
+    """The states on both sides of each jump. `fold` may pick a split, from four states in a row."""
+    path, k = list(states), 0
+    while k + 1 < len(path):
+        before, after = path[k], path[k + 1]
+        k += 1
         form, width = before.form, log(after.lam / before.lam)
         slopes = [np.trace(form.packing.unpack(s.newton(s.push))) for s in (before, after)]
         rise = np.trace(after.g - before.g)
@@ -89,10 +92,26 @@ def _gaps(states: list[State], follow: Follow) -> Iterator[tuple[State, State]]:
         if rise < _SMALLEST * size or (width > _width(form) and surprise < _SMALLEST * size):
             continue
         if width > _width(form):
-            middle = follow(_split(before, after), before, after)
-            waiting += [(middle, after), (before, middle)]
+            lam = fold(path[max(k - 2, 0)], before, after, path[min(k + 1, len(path) - 1)])
+            path.insert(k, follow(lam or _split(before, after), before, after))
+            k -= 1
         elif rise > 10 * min(slopes) * width and rise > 10 * sqrt(width) * form.is_sampled:
             yield before, after
+
+
+def _fold(outer: State, inner: State, other: State) -> float | None:
+    """A λ just short of where the branch through two states would end, on the way to a third.
+
+    The square of the rate falls linearly to 0 there. Stopping short spares the long flow to the
+    next branch, which is run once, when the end is all but reached.
+    """
+    if not outer.rate < 1.2 * inner.rate < 0 or norm(inner.g) < 1e3 * seed(inner.form):
+        return None
+    stride, room = abs(log(inner.lam / outer.lam)), log(other.lam / inner.lam)
+    ahead, width = stride * inner.rate**2 / (outer.rate**2 - inner.rate**2), _width(inner.form)
+    short = max(ahead * min(0.3, 2 * sqrt(stride)), width / 4)
+    move = ahead - short if ahead > width / 2 else 0.9 * width
+    return inner.lam * exp(copysign(move, room)) if move < 0.999 * abs(room) else None
 
 
 def _split(before: State, after: State) -> float:

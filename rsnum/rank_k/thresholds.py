@@ -44,11 +44,14 @@ def thresholds(prior: Prior) -> VectorThresholds:
 def _of_model(model: Standard | Form) -> tuple[rank_one.Thresholds, float]:
     if isinstance(model, Standard):
         return rank_one.of_standard(model), RANK_ONE_ERROR
-    prior = model.prior
-    if Scan not in prior.derived:
-        # A Gaussian's overlap is concave in the strength, so it has one stable fixed point.
-        prior.derived[Scan] = Scan([], [], []) if model.is_gaussian else scan(model)
-    found = prior.derived[Scan]
+    if Scan not in model.prior.derived:
+        model.prior.derived[Scan] = _scanned(model)
+    return model.prior.derived[Scan]
+
+
+def _scanned(model: Form) -> tuple[rank_one.Thresholds, float]:
+    # A Gaussian's overlap is concave in the strength, so it has one stable fixed point.
+    prior, found = model.prior, Scan([], [], []) if model.is_gaussian else scan(model)
     lowest, highest, best = (_distinct(float(jump.lam) for jump in each) for each in found)
     stability = float(model.variances[0] ** -2) if prior.is_centred else None
     spans = list(pairwise(_distinct([*lowest, *best])))

@@ -6,7 +6,7 @@ relative accuracy, however close to 0 either is. It is 0 for a Gaussian and posi
 
 from bisect import bisect_left
 from itertools import groupby
-from math import log
+from math import exp, log
 from typing import cast
 
 import numpy as np
@@ -17,7 +17,7 @@ from rsnum.priors.continuous import Continuous
 from rsnum.priors.families import rademacher
 from rsnum.priors.mixture import Mixture
 from rsnum.priors.standard import Standard
-from rsnum.scalar import grid, piecewise, posterior, simplex, smooth, thinning
+from rsnum.scalar import grid, pairs, piecewise, posterior, simplex, smooth, thinning
 
 _BATCH = 24_000  # posterior weights computed at once; they fit in cache
 _UNDERFLOW = 750
@@ -56,7 +56,13 @@ def single_mmse(prior: Standard, gamma: float) -> float | None:
     """The mmse at one strength, with none of the cost of arrays; None if that needs panels."""
     if not isinstance(prior, Mixture) or len(prior.means) > thinning.FEWEST:
         return None
-    if gamma < 1e-100 or (rule := grid.rule(prior, gamma)) is None:
+    if gamma < 1e-100:
+        return None
+    if (rule := grid.rule(prior, gamma)) is None:
+        # An mmse that underflows here might not in the units of X.
+        if pairs.start(prior) <= gamma < 1e100:
+            log_mmse = pairs.log_between(prior, np.array([gamma]))[0] - log(gamma)
+            return exp(log_mmse) if log_mmse > -700 else None
         return None
     mmse = float(grid.Sample(prior, gamma, rule).between()) / gamma
     if prior.widest:
@@ -120,8 +126,8 @@ def _of_communities(count: int, gamma: Floats) -> tuple[Floats, Floats]:
         if mmse > 0.5:
             nonlinearity[k] = max(overlap - strength / (1 + strength), 0)
     if far.any():
-        pairs = _of_mixture(Mixture(rademacher()), gamma[far] * count / 2)[0]
-        log_mmse[far] = pairs + log(count / 2)
+        one_pair = _of_mixture(Mixture(rademacher()), gamma[far] * count / 2)[0]
+        log_mmse[far] = one_pair + log(count / 2)
     return log_mmse, nonlinearity
 
 
@@ -142,7 +148,10 @@ def _of_mixture(prior: Mixture, gamma: Floats) -> tuple[Floats, Floats]:
     rest = np.ones(len(gamma), dtype=bool)
     rest[end:on_grid] = False
     if rest.any():
-        log_between[rest] = piecewise.log_between(prior, gamma[rest]) - np.log(gamma[rest])
+        apart = gamma >= pairs.start(prior)
+        for method, chosen in ((piecewise, rest & ~apart), (pairs, rest & apart)):
+            if len(some := gamma[chosen]):
+                log_between[chosen] = method.log_between(prior, some) - np.log(some)
     log_mmse = log_between
     if prior.widest:
         log_mmse = np.log(

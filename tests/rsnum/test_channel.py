@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rsnum
+from verify.oracle import channel as oracle
 
 FIELDS = ("mmse", "overlap", "scalar_information", "free_energy")
 
@@ -103,3 +104,19 @@ def test_a_result_is_frozen_and_apart_from_its_input(near):
 def test_bad_gamma(gamma):
     with pytest.raises(ValueError, match="gamma must be"):
         rsnum.channel("rademacher", gamma)
+
+
+@pytest.mark.parametrize(
+    ("spec", "gamma"),
+    [
+        ("rademacher", 1300),
+        ("discrete([0,1,2,3,4])", 141),
+        ("discrete([0,1,2.02,3.1],[1,1e-30,1,1e-9])", 690),
+        ("discrete([0,1,2,1000],[1e-40,1e-20,1,1e-3])", 880),
+        ("bernoulli(1e-30)", 700),
+    ],
+)
+def test_atoms_far_apart_meet_the_oracle(spec, gamma, near):
+    expected = float(oracle.values(rsnum.prior(spec), gamma, 16).mmse)
+    assert rsnum.channel(spec, gamma).mmse == near(expected)
+    assert rsnum.channel(spec, [gamma] * 200).mmse == near(expected)

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
+import scipy
 from mpmath import mp
-from scipy import stats
 from scipy.special import logsumexp
 
 import rsnum
@@ -103,7 +103,7 @@ def _summed(atoms: Any, weights: Any, gamma: float) -> tuple[float, float]:
     """The mmse and the information, by a plain sum over a fine grid of y."""
     centres = gamma**0.5 * atoms
     y = np.arange(centres.min() - 9, centres.max() + 9, 0.1)
-    joint = np.log(weights)[:, None] + stats.norm.logpdf(y, centres[:, None])
+    joint = np.log(weights)[:, None] + scipy.stats.norm.logpdf(y, centres[:, None])
     evidence = logsumexp(joint, axis=0)
     misses = atoms[:, None] - atoms @ np.exp(joint - evidence)
     entropy = -0.1 * np.exp(evidence) @ evidence
@@ -114,7 +114,7 @@ def _summed(atoms: Any, weights: Any, gamma: float) -> tuple[float, float]:
 def distributions(case: Case, stretch: int = 1) -> Findings:
     """A scipy.stats density and a sample of 1,000 values, against plain sums."""
     grid = np.arange(-20, 22, 0.1)
-    weights = stats.logistic(1, 0.5).pdf(grid) * 0.1
+    weights = scipy.stats.logistic(1, 0.5).pdf(grid) * 0.1
     found = rsnum.channel(case.prior, case.gamma)
     yield from _compared(found, *_summed(grid, weights, stretch * case.gamma), 1e-9)
     yield close("m₂", found.mmse + found.overlap, weights @ grid**2, 1e-9)

@@ -1,6 +1,6 @@
 """The comparisons that checks yield. A NaN never passes any of them."""
 
-from math import nan
+from math import log10, nan
 
 import sympy
 from mpmath import mp
@@ -43,7 +43,11 @@ def same(quantity: str, found: object, expected: object) -> Measurement:
 def identical(quantity: str, derived: Expr, stated: Expr) -> Measurement:
     """A derived expression against the one that the claim states."""
     difference = sympy.expand(derived - stated)
-    equal = difference == 0 or sympy.cancel(difference) == 0 or sympy.simplify(difference) == 0
+    equal = difference == 0 or sympy.cancel(difference) == 0
+    # Cancelling decides a ratio of polynomials; only functions and roots can hide a zero.
+    roots = (not power.exp.is_Integer for power in difference.atoms(sympy.Pow))
+    if not equal and (difference.has(sympy.Function) or any(roots)):
+        equal = sympy.simplify(difference) == 0
     return _exact(quantity, derived, stated, equal)
 
 
@@ -62,7 +66,7 @@ def _measure(
     excess = {"": abs(value - target), "≤ ": value - target, "≥ ": target - value}[relation]
     scale = max(abs(target), TINY) + mp.mpf(slack) / tolerance
     finite = mp.isfinite(value) and mp.isfinite(scale) and mp.isfinite(target)
-    digits = max(17, 3 - int(mp.log10(tolerance)))
+    digits = max(17, 3 - int(log10(tolerance)))
     return Measurement(
         quantity=quantity,
         found=mp.nstr(value, digits),

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy.special import logsumexp, roots_hermitenorm
-from scipy.stats import norm
 
 from rsnum import Prior
 from rsnum.arrays import Floats
@@ -83,7 +83,8 @@ def bayes(prior: Prior, lam: float, matrix: Floats, side: Floats, gamma: float) 
     means = np.column_stack(
         [np.sqrt(lam / n) * _products(states).T, np.sqrt(gamma) * states.reshape(len(states), -1)]
     )
-    logs = (norm.logpdf(seen, means) - norm.logpdf(seen)).sum(axis=1, keepdims=True)
+    log_density = scipy.stats.norm.logpdf
+    logs = (log_density(seen, means) - log_density(seen)).sum(axis=1, keepdims=True)
     if logs.max() > 600:
         raise Undecided("the densities overflow at this strength")
     return Joint(prior.means, prior.weights, n, np.exp(logs), np.ones(1))

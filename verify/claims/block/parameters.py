@@ -1,9 +1,9 @@
 """The parameters of the block model, and its edges."""
 
 import numpy as np
+import scipy
 import sympy
 from scipy.special import logsumexp, rel_entr
-from scipy.stats import binom
 
 from rsnum import sbm
 from verify.engine.claim import Case, Claim, Findings, Listed, at_lam, check, no_prior, wrong
@@ -131,7 +131,9 @@ def tail_bounded(case: Case, factor: float = 1.5) -> Findings:
         second = size - first
         pairs = np.array([first * (first - 1) / 2, first * second, second * (second - 1) / 2])
         # Markov's inequality for 4 to the number of edges, summed over the size of a class.
-        moment = logsumexp(binom.logpmf(first, size, share) + np.log1p(3 * chances) @ pairs)
+        moment = logsumexp(
+            scipy.stats.binom.logpmf(first, size, share) + np.log1p(3 * chances) @ pairs
+        )
         yield at_most("log P/nd", moment / (size * degree) - 2 * np.log(4), -0.5)
 
 

@@ -3,8 +3,8 @@
 from itertools import product
 
 import numpy as np
+import scipy
 from scipy.special import softmax
-from scipy.stats import norm
 from sympy import sqrt
 
 import rsnum
@@ -66,7 +66,9 @@ def gibbs_summed(case: Case, divisor: float = 2**0.5) -> Findings:
     root, states = np.sqrt(case.mu / (2 * size)), np.array(list(product([-1, 1], repeat=size)))
     seen = root * np.outer(signal, signal) + rng.standard_normal((size, size))
     pairs = np.einsum("si,sj->sij", states, states)
-    expected = np.tensordot(softmax(norm.logpdf(seen, root * pairs).sum(axis=(1, 2))), pairs, 1)
+    expected = np.tensordot(
+        softmax(scipy.stats.norm.logpdf(seen, root * pairs).sum(axis=(1, 2))), pairs, 1
+    )
     found = rsnum.exact_posterior((seen + seen.T) / divisor, "rademacher", case.mu).correlations
     for i, j in zip(*np.triu_indices(size, 1), strict=True):
         yield equal("⟨σᵢσⱼ⟩", found[i, j], expected[i, j])
