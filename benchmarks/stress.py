@@ -16,7 +16,7 @@ from rsnum.parallel import completed
 from rsnum.scalar.channel import QUANTITIES
 from verify.oracle import Undecided, channel
 from verify.oracle.dense import Dense
-from verify.scales import extent
+from verify.scales import extent, lambda_unit
 
 
 def random_spec(rng: np.random.Generator) -> str:
@@ -49,8 +49,9 @@ def misses(prior: rsnum.Prior, rng: np.random.Generator) -> dict[str, float]:
     gamma /= rng.choice([prior.variance, extent(prior) / 10]) or 1
     found, marks = rsnum.channel(prior, gamma), rsnum.thresholds(prior)
     values = {name: getattr(found, name) for name in QUANTITIES}
-    unit = 1 / (prior.variance * prior.second_moment or 1)
-    lam = rng.choice([*marks.jumps, *marks.alg_jumps, unit * 10 ** rng.uniform(-1, 1.5)])
+    lam = rng.choice(
+        [*marks.jumps, *marks.alg_jumps, lambda_unit(prior) * 10 ** rng.uniform(-1, 1.5)]
+    )
     lam *= 1 + rng.choice([-1, 1]) * 10 ** rng.uniform(-7, -0.5)
     best = rsnum.solve(prior, lam)
 
@@ -62,8 +63,14 @@ def misses(prior: rsnum.Prior, rng: np.random.Generator) -> dict[str, float]:
     shares["q*"] = share(best.q_star, at.overlap, 1e-10)
     information = at.scalar_information + lam * at.mmse**2 / 4
     shares["information"] = share(best.mutual_information, information, 1e-10)
-    dense = Dense(prior)
-    rival = min(dense.cost(lam, excess) for excess in np.append(0, dense.grid(lam)[::3]))
+    dense, costs = Dense(prior), []
+    for excess in np.append(0, dense.grid(lam)[::3]):
+        try:
+            costs.append(dense.cost(lam, excess))
+        except Undecided:  # too strong for doubles
+            spent = channel.values(prior, dense.strength(lam, excess), 13).scalar_information
+            costs.append(float(spent) + lam * (dense.variance - excess) ** 2 / 4)
+    rival = min(costs)
     excess = best.mutual_information - rival - dense.information_error(rival)
     shares["global"] = max(excess, 0) / (1e-10 * rival or 1)
     return shares

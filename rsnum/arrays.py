@@ -82,3 +82,9 @@ def square_root(matrices: Floats) -> Floats:
     """The symmetric root of positive semidefinite matrices."""
     values, axes = np.linalg.eigh(matrices)
     return axes * np.sqrt(np.maximum(values, 0))[..., None, :] @ axes.mT
+
+
+def gram_root(factor: Floats) -> Floats:
+    """The symmetric root of factorᵀ·factor, without the rounding of that product."""
+    _, sizes, axes = np.linalg.svd(factor, full_matrices=False)
+    return axes.T * sizes @ axes

@@ -43,6 +43,10 @@ class Basis:
         waves = coefficients @ self._odd_waves.T
         return (np.sin(self._phases(y)) @ waves[..., None])[..., 0]
 
+    def slope_at_zero(self, coefficients: Floats) -> float:
+        """Of an odd function."""
+        return float(self._waves @ self._odd_waves @ coefficients) / _SCALE
+
     def law(self, y: Floats, weights: Floats) -> Floats:
         """Coefficients whose product with those of an even function is its mean over the points."""
         return weights @ np.cos(self._phases(y)) @ self._even_waves

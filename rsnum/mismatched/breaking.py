@@ -1,7 +1,8 @@
 """The saddle point where replica symmetry is broken: where to start, and when to trust the end."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -28,13 +29,13 @@ class Point(NamedTuple):
     magnetization: float
     pressure: float  # the Parisi functional
     measure: ParisiMeasure
-    gap: float | None  # None if it is yet to be computed
+    gap: Callable[[], float]  # for a symmetric solution, it costs more than all the rest
 
 
 def _point(saddle: Saddle, at: Evaluation) -> Point:
     measure = ParisiMeasure(saddle.atoms, saddle.beta, at.levels[0, 1:])
     x = float(at.averages.magnetization[0])
-    return Point(saddle.h, x, float(at.pressure[0]), measure, at.gap())
+    return Point(saddle.h, x, float(at.pressure[0]), measure, partial(float, at.gap))
 
 
 @lru_cache(maxsize=32)
@@ -67,7 +68,7 @@ def _refined(saddle: Saddle) -> tuple[Saddle, Evaluation]:
         raise AccuracyError("the Parisi equation could not be integrated to the stated accuracy")
     rises = np.diff(at.levels[0].ravel(), append=1)
     # A full solution must also be optimal off the interval that was assumed for its support.
-    if rises.min() < -1e-7 or not (saddle.stepped or at.gap() < 1e-7):
+    if rises.min() < -1e-7 or not (saddle.stepped or at.gap < 1e-7):
         raise AccuracyError("the support of the Parisi measure is not one interval here")
     return saddle, at
 
@@ -81,8 +82,7 @@ def _weak_field(glass: Evaluation, signal: Signal, nu: float, field: float) -> t
     from scipy.optimize import brentq
 
     space, beta, u = glass.basis, glass.beta, glass.averages.bottom[0]
-    origin = np.array([1e-9])
-    slope, bend = (space.odd_at(each, origin)[0] / 1e-9 for each in (u, u * space.k**2))
+    slope, bend = space.slope_at_zero(u), space.slope_at_zero(u * space.k**2)
     stiffness, surplus = (bend * beta**3) ** 2, nu * signal.power / beta - 1
 
     def at(log_h: float) -> tuple[float, float]:
@@ -90,7 +90,7 @@ def _weak_field(glass: Evaluation, signal: Signal, nu: float, field: float) -> t
         lowest = np.cbrt(3 * (values**2 @ signal.weights) / stiffness)
         linear = slope * h * signal.power / (values * signal.sizes @ signal.weights)
         screening = max(linear - 1, 0) + stiffness * lowest**2 / 4
-        return field * (1 + screening) / h + surplus - screening, lowest
+        return field * (1 + screening) / h + surplus - screening, float(lowest)
 
     low = np.log(field or 1e-30 * signal.power**-0.5)
     high = log(field + nu * float(signal.weights @ signal.sizes))
@@ -98,7 +98,7 @@ def _weak_field(glass: Evaluation, signal: Signal, nu: float, field: float) -> t
         high = brentq(lambda log_h: at(log_h)[0], low, high, xtol=1e-10)
     elif at(low)[0] <= 0:
         high = low
-    return float(np.exp(high)), float(at(high)[1])
+    return float(np.exp(high)), at(high)[1]
 
 
 def _faintly_magnetised(signal: Signal, beta: float, nu: float, field: float) -> Point:
@@ -111,10 +111,11 @@ def _faintly_magnetised(signal: Signal, beta: float, nu: float, field: float) ->
     return _point(found, found.evaluated(resolution))
 
 
-def _start(signal: Signal, beta: float, nu: float, field: float, simple: Symmetric) -> Saddle:
+def _start(
+    signal: Signal, beta: float, nu: float, field: float, simple: Symmetric, h: float, lowest: float
+) -> Saddle:
     """The field mostly cuts off the low end of the measure, and leaves the rest as it was."""
-    glass, at = _rough_glass(beta)
-    h, lowest = _weak_field(at, signal, nu, field)
+    glass = _rough_glass(beta)[0]
     q, top = simple.q, glass.atoms[1]
     width = (simple.replicon - 1) * (1 - q) / q
     lowest = min(lowest, 0.7 * q)
@@ -132,11 +133,12 @@ def broken(signal: Signal, beta: float, nu: float, field: float, simple: Symmetr
     """The full solution; None so near the instability that the symmetric one is as good."""
     if not signal.power or (not field and nu * signal.power <= beta):
         return _point(*_glass(beta))._replace(h=field, magnetization=0.0)
-    if _weak_field(_rough_glass(beta)[1], signal, nu, field)[1] < _FAINT:
+    h, lowest = _weak_field(_rough_glass(beta)[1], signal, nu, field)
+    if lowest < _FAINT:
         return _faintly_magnetised(signal, beta, nu, field)
     if simple.replicon - 1 < 1e-6 * simple.q**2 + 1e-10:
         return None
-    start = _start(signal, beta, nu, field, simple)
+    start = _start(signal, beta, nu, field, simple, h, lowest)
     # The rough rule cannot tell a support as narrow as its own error from none.
     if np.ptp(start.atoms) > 1e-3 * (1 - simple.q) and start.atoms[0] > 3e-3:
         start = start.roughly_solved()
@@ -156,7 +158,7 @@ def stepped(signal: Signal, beta: float, nu: float, field: float, steps: int, fu
     if not field and full.measure.support[0] < 0.3 * full.measure.support[1]:
         # This approximation has its own threshold in ν.
         saddle, at = solved(0.0, _point(*_glass(beta)).measure)
-        slope = at.basis.odd_at(at.averages.bottom[0], np.array([1e-9]))[0] / 1e-9
+        slope = at.basis.slope_at_zero(at.averages.bottom[0])
         if (surplus := nu * signal.power * slope - 1) <= 0:
             return _point(saddle, at)
         start = replace(saddle, h=max(full.h, beta * sqrt(surplus / signal.power)))

@@ -4,6 +4,7 @@ u = ∂Φ/∂y is stepped down from tanh y at the top of the support, and the la
 is stepped up from h·ξ. Many measures, along the first axis, are done at once.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -125,6 +126,7 @@ class Evaluation:
             + self.beta**2 / 2 * (inside + (1 - self.atoms[:, -1]) ** 2 / 2)
         )
 
+    @cached_property
     def gap(self) -> float:
         """For the first measure: ∫G dχ − min G, where G(q) = (β²/2)·∫ from q to 1 of (E u² − s)."""
         nodes, top = rule(_ABOVE)[0], self.atoms[0, -1]

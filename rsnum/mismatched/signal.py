@@ -9,7 +9,7 @@ from rsnum.arrays import Floats
 from rsnum.priors.continuous import Continuous
 from rsnum.priors.density import nodes_of
 from rsnum.priors.prior import Prior
-from rsnum.scalar.thinning import gauss_rule
+from rsnum.scalar.thinning import gauss_rules
 
 _DEVIATIONS = np.linspace(-9, 9, 7)
 
@@ -34,8 +34,7 @@ def signal_of(prior: Prior, strongest: float) -> Signal:
         kept = masses * (1 + points**2 / (prior.second_moment or 1)) > 1e-14 / len(points)
         points, masses = points[kept], masses[kept]
         ends = np.flatnonzero(np.diff(cuts.searchsorted(points))) + 1
-        rules = map(gauss_rule, np.split(points, ends), np.split(masses, ends))
-        sizes, weights = map(np.concatenate, zip(*rules, strict=True))
+        sizes, weights = gauss_rules(points, masses, ends)
         prior.derived[key] = Signal(sizes, weights / weights.sum(), prior.second_moment)
     return prior.derived[key]
 

@@ -86,7 +86,9 @@ def parisi(
     return solve_mismatched(signal, beta**2, 0, real("h", h), steps=steps)
 
 
-def symmetric_at(prior: Prior, mu: float, nu: float, field: float) -> tuple[Signal, Symmetric, str]:
+def _symmetric_at(
+    prior: Prior, mu: float, nu: float, field: float
+) -> tuple[Signal, Symmetric, str]:
     """The replica-symmetric saddle point, which is all that the true phase depends on."""
     signal = signal_of(prior, abs(field) + nu * sqrt(prior.second_moment))
     field, beta = _strength(field, signal), sqrt(mu)
@@ -102,18 +104,16 @@ def _strength(field: float, signal: Signal) -> float:
 
 
 def _solved(prior: Prior, steps: int | None, mu: float, nu: float, field: float) -> tuple[Any, ...]:
-    signal, simple, phase = symmetric_at(prior, mu, nu, field)
+    signal, simple, phase = _symmetric_at(prior, mu, nu, field)
     problem, found = (signal, sqrt(mu), nu, _strength(field, signal)), None
     if phase in PHASES[2:] and steps != 0:
         found = breaking.broken(*problem, simple)
         if found and steps:
             found = breaking.stepped(*problem, steps, found)
-    if found:
-        gap = partial(float, found.gap or 0)
-    else:
+    if not found:
         measure = ParisiMeasure(np.array([simple.q]), sqrt(mu), np.empty((0, 2)))
-        found = Point(simple.h, simple.magnetization, simple.pressure, measure, None)
         gap = partial(_symmetric_gap, signal, sqrt(mu), simple)
+        found = Point(simple.h, simple.magnetization, simple.pressure, measure, gap)
         # Up to μ(1 − q) = 1, E u² rises more slowly than q, so that stability implies optimality.
         if steps != 0 and mu * (1 - simple.q) > 1 + 1e-9 and gap() > 1e-9:
             raise AccuracyError(
@@ -124,11 +124,12 @@ def _solved(prior: Prior, steps: int | None, mu: float, nu: float, field: float)
     pressure = found.pressure - x * (found.h - problem[3]) + nu * x * x / 2
     mse = signal.power**2 / 4 - x * x / 2 + q2 / 4
     x = copysign(x, field) + 0.0
-    return pressure, x, found.measure.support[1], q2, max(mse, 0.0), phase, found.measure, gap
+    measure = found.measure
+    return pressure, x, measure.support[1], q2, max(mse, 0.0), phase, measure, found.gap
 
 
 def _symmetric_gap(signal: Signal, beta: float, simple: Symmetric) -> float:
     resolution = fine(beta)
     levels = np.empty((1, 0, resolution.degree + 1))
     h, atoms = np.array([simple.h]), np.array([[simple.q]])
-    return Evaluation(signal, beta, h, atoms, levels, resolution).gap()
+    return Evaluation(signal, beta, h, atoms, levels, resolution).gap

@@ -18,6 +18,8 @@ from rsnum.priors.standard import Standard
 from rsnum.priors.vector import Blend, Product
 from rsnum.rank_k.form import MAX_EXACT, Form
 
+RANK_ONE_ERROR = 1e-10  # relative, of whatever a `Standard` block gives
+
 
 class Block(NamedTuple):
     axes: Floats  # orthonormal columns

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rsnum.arrays import LARGEST, Floats, Values, non_negative, real, shaped, square_root
+from rsnum.arrays import LARGEST, Floats, Values, gram_root, non_negative, real, shaped, square_root
 from rsnum.errors import AccuracyError
 from rsnum.priors.prior import Prior
 from rsnum.priors.standard import Standard
 from rsnum.priors.vector import Blend, semidefinite
-from rsnum.rank_k.blocks import blocks
+from rsnum.rank_k.blocks import RANK_ONE_ERROR, blocks
 from rsnum.rank_k.form import WORKING, Form
 from rsnum.rank_k.peak import ACCURACY
 from rsnum.scalar import channel as scalar
@@ -129,15 +129,14 @@ def _isotropic(model: Standard, gamma: Floats) -> Columns:
         gain, information = Table.of(model).gain(strength), Table.of(model).integrals(strength)[0]
     mmse = scalar.mmse(strength, gain, model.variance)
     excess = scalar.overlap(model, strength, gain) - model.mean_squared
-    error = 1e-10 * size * np.column_stack([0 * information + model.second_moment, information])
+    scales = np.column_stack([0 * information + model.second_moment, information])
     excess, mmse = np.multiply.outer([excess, mmse], np.eye(size))
-    return excess, mmse, size * information, error
+    return excess, mmse, size * information, RANK_ONE_ERROR * size * scales
 
 
 def _integrated(form: Form, gamma: Floats) -> tuple[Floats, Floats, float, list[float]]:
     form.check_size()
-    _, sizes, axes = np.linalg.svd(square_root(gamma) @ form.basis, full_matrices=False)
-    root = axes.T * sizes @ axes
+    root = gram_root(square_root(gamma) @ form.basis)
     coarser = form.at(root, WORKING)
     for grade in range(WORKING + 1, form.finest + 1):
         found = form.estimates(root, grade)

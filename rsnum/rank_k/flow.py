@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.linalg import norm
 
-from rsnum.arrays import Floats, Values, square_root
+from rsnum.arrays import Floats, Values, gram_root, square_root
 from rsnum.rank_k.form import Form
 from rsnum.rank_k.moments import Moments
 
@@ -29,9 +29,7 @@ def seed(form: Form) -> float:
 
 def root(form: Form, lam: float, g: Floats) -> Floats:
     """Of the strength λq as U sees it; from factors, lest a large mean swamp the rest."""
-    factor = np.vstack([form.lift, square_root(g) * form.variances])
-    _, sizes, axes = np.linalg.svd(factor, full_matrices=False)
-    return axes.T * (sizes * lam**0.5) @ axes
+    return lam**0.5 * gram_root(np.vstack([form.lift, square_root(g) * form.variances]))
 
 
 def clipped(g: Floats, floor: float, zero: float = 0.0) -> Floats:

@@ -131,6 +131,5 @@ def _as_atoms(prior: Prior, level: int) -> Blend:
     atoms, weights = smooth.atoms_near(standard, scale**2, np.zeros(1), edge * scale + 1)
     atoms, weights = atoms[weights > 0], weights[weights > 0]
     cuts = np.flatnonzero(np.diff(np.floor((atoms - atoms[0]) * scale / 3))) + 1
-    rules = map(thinning.gauss_rule, np.split(atoms, cuts), np.split(weights, cuts))
-    atoms, weights = map(np.concatenate, zip(*rules, strict=True))
+    atoms, weights = thinning.gauss_rules(atoms, weights, cuts)
     return Blend(np.array([prior.mean]), atoms[:, None] * prior.variance**0.5, None, weights)

@@ -10,14 +10,12 @@ from numpy.linalg import norm
 from rsnum.arrays import Floats, Values, shaped
 from rsnum.priors.prior import Prior
 from rsnum.priors.standard import Standard
-from rsnum.rank_k.blocks import Block, blocks, searched
+from rsnum.rank_k.blocks import RANK_ONE_ERROR, Block, blocks, searched
 from rsnum.rank_k.flow import State
 from rsnum.rank_k.form import MAX_EXACT, Form
 from rsnum.rank_k.peak import Peak, polished
 from rsnum.rank_k.search import extremes, maxima
 from rsnum.rank_one import solve as rank_one
-
-RANK_ONE_ERROR = 1e-10
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ import numpy as np
 
 from rsnum.priors.prior import Prior
 from rsnum.priors.standard import Standard
-from rsnum.rank_k.blocks import blocks, searched
+from rsnum.rank_k.blocks import RANK_ONE_ERROR, blocks, searched
 from rsnum.rank_k.form import Form
 from rsnum.rank_k.scan import Scan, scan
-from rsnum.rank_k.solve import RANK_ONE_ERROR, solve
+from rsnum.rank_k.solve import solve
 from rsnum.rank_one import thresholds as rank_one
 
 

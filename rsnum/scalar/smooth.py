@@ -168,14 +168,21 @@ class _Model:
         y = panels.ravel()
         window = slice(*self.x.searchsorted([y[0] - self.reach, y[-1] + self.reach]))
         x = self.x[window]
-        joint = np.exp(-0.5 * np.square(y[:, None] - x)) * self.masses[window]
+        masses, joint = self.masses[window], y[:, None] - x
+        # These arrays are large, so each step is taken in place.
+        joint *= joint
+        joint *= -0.5
+        np.exp(joint, out=joint)
         core = np.zeros((3, len(y)))
         if self.moments is not None and y[0] < self.reach and y[-1] > -self.reach:
             # exp(xy − x²/2) = Σ Heₙ(y)·xⁿ/n!
             core = (hermevander(y, _MOMENTS - 1) @ self.moments).T * np.exp(-y * y / 2)
-        evidence = joint.sum(axis=1) + core[0]
-        mean = (joint @ x + core[1]) / np.maximum(evidence, 1e-300)
-        spread = (joint * np.square(mean[:, None] - x)).sum(axis=1)
+        evidence = joint @ masses + core[0]
+        mean = (joint @ (masses * x) + core[1]) / np.maximum(evidence, 1e-300)
+        apart = mean[:, None] - x
+        joint *= apart
+        joint *= apart
+        spread = joint @ masses
         spread += core[2] - mean * (2 * core[1] - mean * core[0])
         distance = evidence * (mean - y * (self.gamma / (1 + self.gamma))) ** 2
         return np.stack([spread, distance]).reshape(2, *panels.shape) / sqrt(2 * np.pi)

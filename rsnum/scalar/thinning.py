@@ -6,7 +6,7 @@ from math import ceil, log2
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, Indices
 from rsnum.priors.law import mixture
 from rsnum.priors.mixture import Mixture
 
@@ -34,14 +34,19 @@ def _built(prior: Mixture, density: float) -> Mixture | None:
     # Far finer cells than this would show the rounding of the atoms.
     if 2 * np.minimum(counts, _KEPT).sum() > len(prior.means) or density > 1e3:
         return None
-    rules = map(gauss_rule, np.split(prior.means, cuts), np.split(prior.weights, cuts))
-    values, weights = (
-        list(map(Fraction, np.concatenate(each).tolist())) for each in zip(*rules, strict=True)
-    )
+    rules = gauss_rules(prior.means, prior.weights, cuts)
+    values, weights = (list(map(Fraction, each.tolist())) for each in rules)
     return Mixture(mixture(values, [Fraction(0)] * len(values), weights))
 
 
-def gauss_rule(atoms: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def gauss_rules(atoms: Floats, weights: Floats, cuts: Indices) -> tuple[Floats, Floats]:
+    """Ascending atoms, with those between two cuts replaced by their Gauss rule."""
+    rules = map(_gauss_rule, np.split(atoms, cuts), np.split(weights, cuts))
+    nodes, shares = map(np.concatenate, zip(*rules, strict=True))
+    return nodes, shares
+
+
+def _gauss_rule(atoms: Floats, weights: Floats) -> tuple[Floats, Floats]:
     middle, half = (atoms[0] + atoms[-1]) / 2, (atoms[-1] - atoms[0]) / 2
     if len(atoms) <= _KEPT or half < 1e-9:
         return atoms, weights

@@ -52,3 +52,10 @@ def test_quadrature_gives_up_rather_than_guess(monkeypatch):
 def test_a_predicted_error_keeps_its_digits_under_a_large_mean():
     # Here γ = λq is 1 to twelve digits, so the error is (m₂ + q)/(1 + γ) = 1e12.
     assert limit("gaussian(1e6, 1)", 1e-12).mmse == pytest.approx(1e12, rel=1e-10)
+
+
+def test_the_dense_channel_beside_an_atom_that_is_never_confused():
+    # Two thirds of this prior are a copy of ±1, whose mmse and information at γ = 1 are known.
+    found = Dense(rsnum.prior("discrete([-1,1,1e20])")).values(1.0)
+    known = mp.log(3) - 2 / 3 * mp.log(2)
+    assert found.scalar_information == pytest.approx(known + 2 / 3 * 0.336830820346832, rel=1e-12)

@@ -114,13 +114,7 @@ def _is_listed(prior: Prior) -> bool:
 
 
 def same_law(first: Prior, second: Prior) -> bool:
-    if first.is_vector or second.is_vector:
-        return label(first.spec) == label(second.spec) or (
-            _is_listed(first)
-            and _is_listed(second)
-            and first.is_vector == second.is_vector
-            and _arrays(first) == _arrays(second)
-        )
-    if first.is_mixture and second.is_mixture:
+    if _is_listed(first) and _is_listed(second):
         return _arrays(first) == _arrays(second)
-    return first.law == second.law or label(first.spec) == label(second.spec)
+    scalar = not (first.is_vector or second.is_vector)
+    return (scalar and first.law == second.law) or label(first.spec) == label(second.spec)

@@ -5,6 +5,8 @@ natural scale; the far tail of the mmse is left to the mpmath oracle.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ from verify.scales import extent
 _NODES, _WEIGHTS = roots_legendre(12)
 _SEARCH_POINTS = 60
 _FEW, _MOST_COMPONENTS = 40, 50_000
+_FARTHEST = 1e13  # centre whose rounding does not show
 _BLOCK = 16  # panels at once, for a prior of more than a few components
 
 
@@ -46,6 +49,11 @@ class Dense:
             parts = components(prior, centre=True) if prior.is_mixture else ramps(prior)[1]
         self._parts = np.array(parts, dtype=float)
 
+    @cached_property
+    def _gaps(self) -> Floats:
+        with mp.workdps(130):
+            return np.array([b.mean - a.mean for a, b in pairwise(components(self._prior))], float)
+
     def values(self, gamma: float) -> Values:
         if gamma not in self._known:
             self._known[gamma] = self._integrate(gamma)
@@ -58,7 +66,13 @@ class Dense:
         columns = self._parts.T if is_mixture else _atoms(self._parts, gamma)
         weights, means, variances = columns[:, :, None]
         centres = np.sqrt(gamma) * means
-        if np.abs(centres).max() > 1e13 or len(weights) > _MOST_COMPONENTS:
+        if is_mixture and np.abs(centres).max() > _FARTHEST:
+            # Components that are never confused may as well lie closer together.
+            steps = np.minimum(
+                np.sqrt(gamma) * self._gaps, 200 * np.sqrt(1 + gamma * variances.max())
+            )
+            centres = np.append(0, steps.cumsum())[:, None]
+        if np.abs(centres).max() > _FARTHEST or len(weights) > _MOST_COMPONENTS:
             raise Undecided("this signal is too strong, or the prior too large, for a dense search")
         # Spacings are powers of two, so that components which overlap share their panels.
         spacing = 2.0 ** np.floor(np.log2(1 + gamma * variances) / 2) / (2 if is_mixture else 1)
@@ -72,7 +86,9 @@ class Dense:
             own = edges[start : start + block + 1]
             distance = np.maximum(own[0] - centres, centres - own[-1])
             near = (distance <= (reach + 1) * spacing).ravel()
-            totals += _over_panels(own, gamma, columns[:, near], weights[~near].sum())
+            totals += _over_panels(
+                own, gamma, columns[:, near], centres[near], weights[~near].sum()
+            )
         return Values(*totals)
 
     def excess_error(self, excess: Any) -> Any:
@@ -127,9 +143,11 @@ class Dense:
         return [*found, self.variance] if drifts[-1] > 0 else found
 
 
-def _over_panels(edges: Floats, gamma: float, columns: Floats, far_weight: float) -> list[float]:
+def _over_panels(
+    edges: Floats, gamma: float, columns: Floats, centres: Floats, far_weight: float
+) -> list[float]:
     weights, means, variances = columns[:, :, None]
-    centres, spreads = np.sqrt(gamma) * means, 1 + gamma * variances
+    spreads = 1 + gamma * variances
     half = np.diff(edges)[:, None] / 2
     offsets = ((edges[:-1] - centres)[:, :, None] + half * (1 + _NODES)).reshape(len(centres), -1)
 
