@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rsnum.priors.law import MAX_COMPONENTS
 from rsnum.text import read_text
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -24,7 +25,7 @@ def from_array(values: ArrayLike) -> str:
         raise ValueError(f"a sample must have one column, got shape {array.shape}")
     if not np.isfinite(array).all():
         raise ValueError(f"entry {np.argmin(np.isfinite(array))} of the sample is not finite")
-    return _spec(map(repr, (array.ravel() + 0).tolist()))
+    return _spec(Counter(map(repr, (array.ravel() + 0).tolist())))
 
 
 def from_file(path: Path) -> str:
@@ -38,43 +39,58 @@ def from_file(path: Path) -> str:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _spec(numbers: Iterable[str]) -> str:
-    counts = Counter(numbers)
+def _spec(counts: Counter[str]) -> str:
+    if len(counts) > MAX_COMPONENTS:
+        raise ValueError(
+            f"a sample may have {MAX_COMPONENTS:,} distinct entries, got {len(counts):,}; round it"
+        )
     weights = f",weights=[{','.join(map(str, counts.values()))}]" * (counts.total() > len(counts))
     return f"discrete(values=[{','.join(counts)}]{weights})"
 
 
-def _numbers(lines: list[str]) -> list[str]:
+def _numbers(lines: list[str]) -> Counter[str]:
     """Text above the first number is a title or a header; below it, a mistake."""
-    cells = (line.rstrip(" \t;,").strip(" \t;\"'").replace("−", "-") for line in lines)
-    rows = [
-        (row, cell)
-        for row, cell in enumerate(cells, start=1)
-        if cell[:1] not in "#%" or _MISSING.fullmatch(cell)
-    ]
-    start = next((k for k, (_, cell) in enumerate(rows) if _NUMBER.fullmatch(cell)), None)
+    start = next((k for k, line in enumerate(lines) if _NUMBER.fullmatch(_cell(line))), None)
     if start is None:
         raise ValueError("the file must hold one column of numbers, and nothing beside it")
-    header = rows[start - 1][1] if start else ""
-    # A header that holds a number may be a spoilt first entry.
-    spoilt = [each for each in rows[:start] if _MISSING.fullmatch(each[1]) or _is_data(each[1])]
-    spoilt += rows[start - 1 : start] if _HOLDS_NUMBER.search(header) else []
-    for row, cell in (*spoilt, *rows[start:]):
-        if not _NUMBER.fullmatch(cell):
-            raise ValueError(
-                f"row {row} is {cell[:40]!r}, which is not one number; start a comment with #"
-            )
-    numbers = [cell for _, cell in rows[start:]]
-    if numbers[0] == "0" and not start and len(numbers) > 20 and all("." in x for x in numbers[1:]):
+    above = [
+        (row, cell) for row, line in enumerate(lines[:start], start=1) if (cell := _cell(line))
+    ]
+    header = above[-1][1] if above else ""
+    for row, cell in above:
+        # A header that holds a number may be a spoilt first entry.
+        suspect = row == above[-1][0] and _HOLDS_NUMBER.search(cell)
+        if suspect or _MISSING.fullmatch(cell) or _is_data(cell):
+            raise _not_a_number(row, cell)
+    counts: Counter[str] = Counter()
+    for line, count in Counter(islice(lines, start, None)).items():
+        if cell := _cell(line):
+            if not _NUMBER.fullmatch(cell):
+                raise _not_a_number(lines.index(line, start) + 1, cell)
+            counts[cell] += count
+    whole = sum(count for cell, count in counts.items() if "." not in cell)
+    if _cell(lines[start]) == "0" and not above and counts.total() > 20 and whole == 1:
         raise ValueError("the first row, 0, may be a header; remove it, or write it as 0.0")
-    commas = [cell for cell in numbers if "," in cell]
+    commas = [cell for cell in counts if "," in cell]
     two_names = re.fullmatch(r"[^,]*,\S[^,]*", header)
-    if commas and (two_names or "." in "".join(numbers) or all(map(_THOUSANDS.fullmatch, commas))):
+    if commas and (two_names or whole < counts.total() or all(map(_THOUSANDS.fullmatch, commas))):
         raise ValueError(
             f"{commas[0]!r} may be one number or two, or have a thousands separator; give one "
             "column, with decimal points"
         )
-    return [cell.replace(",", ".") for cell in numbers]
+    return Counter({cell.replace(",", "."): count for cell, count in counts.items()})
+
+
+def _cell(line: str) -> str:
+    """Empty for a comment."""
+    cell = line.rstrip(" \t;,").strip(" \t;\"'").replace("−", "-")
+    return cell if cell[:1] not in "#%" or _MISSING.fullmatch(cell) else ""
+
+
+def _not_a_number(row: int, cell: str) -> ValueError:
+    return ValueError(
+        f"row {row} is {cell[:40]!r}, which is not one number; start a comment with #"
+    )
 
 
 def _is_data(cell: str) -> bool:
