@@ -28,6 +28,7 @@ BUGS = [
         "special-routes",
     ),
     ("scalar/piecewise", "_MARGIN = 46", "_MARGIN = 20", "nishimori-overlap"),
+    ("scalar/pairs", "np.arange(-228, 229)", "np.arange(-80, 81)", "nishimori-overlap"),
     ("scalar/posterior", "(1 + np.multiply.outer", "(1.001 + np.multiply.outer", "nishimori-*"),
     ("scalar/channel", "standard.mean_squared / 2 +", "standard.mean_squared +", "scalar-*"),
     ("scalar/thinning", "_KEPT = 10", "_KEPT = 2", "special-routes"),

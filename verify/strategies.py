@@ -6,6 +6,7 @@ modules into its draws, which would make a seed's examples depend on what has be
 
 from contextlib import suppress
 from decimal import Decimal
+from functools import cache
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -17,6 +18,7 @@ from verify.scales import extent, lambda_unit
 _SIGNS = st.sampled_from([1, -1])
 
 
+@cache
 def _decimals(lowest: int, highest: int) -> SearchStrategy[Decimal]:
     """Positive numbers of two digits at most, from 10^lowest to just under 10^(highest + 1)."""
     return st.builds(

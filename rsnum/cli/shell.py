@@ -98,4 +98,5 @@ def execute(group: click.Group) -> NoReturn:
     except click.Abort:
         click.echo(f"{group.name}: interrupted", err=True)
         code = _INTERRUPTED
+    gc.freeze()  # or the interpreter would search them all once more as it ends
     sys.exit(code)

@@ -4,7 +4,7 @@ import pytest
 
 from verify import claims
 from verify.engine.trial import run_check
-from verify.report import wording
+from verify.report import html, wording
 from verify.report.records import Settings
 
 CHECKS = [
@@ -15,10 +15,14 @@ CHECKS = [
 
 
 @pytest.mark.parametrize(("claim", "check"), CHECKS)
-def test_check_passes_and_rejects_its_control(claim, check):
+def test_check_passes_rejects_its_control_and_is_typeset(claim, check):
     result = run_check(claim, check, Settings())
     assert result.status == "pass", "\n".join([*wording.diagnosis(result), result.repeat])
     assert result.control.rejected
+    for latex in (*claim.statement, *(step.latex for step in result.steps), claim.printed or "0"):
+        typeset = html.mathml(latex)
+        assert "<code>" not in typeset, latex
+        assert "\\" not in typeset, latex
 
 
 def test_selection():

@@ -8,8 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from verify import claims
-from verify.engine import suite
-from verify.report import files, html
+from verify.report import files
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests" / "data" / "report-schema-1.json"
@@ -95,15 +94,6 @@ def test_ctrl_c_while_writing_waits_for_the_last_file(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         files.write(files.read(STORED), tmp_path)
     assert {"report.html", "report.md", "report.json", "junit.xml"} <= set(os.listdir(tmp_path))
-
-
-@pytest.mark.parametrize("claim", claims.BY_ID.values(), ids=claims.BY_ID)
-def test_every_formula_is_typeset(claim):
-    steps = [step.latex for check in suite.derive(claim).checks for step in check.steps]
-    for latex in (*claim.statement, *steps, claim.printed or "0"):
-        typeset = html.mathml(latex)
-        assert "<code>" not in typeset, latex
-        assert "\\" not in typeset, latex
 
 
 def test_the_committed_report_has_every_claim():

@@ -60,6 +60,7 @@ HARD_CHANNELS = Listed(
     + at_gamma("sparse_rademacher(0.001)", 1)
     + at_gamma("gauss_bernoulli(0.001)", 1e-3, 50)
     + at_gamma(MIXTURE, 1.5)
+    + at_gamma("discrete(values=[0,1,3],weights=[1,1,1e-15])", 250)
     + at_gamma(FAR_MEAN, 1e-10, 180)
     + at_gamma("discrete(values=[-1,1,1.00000001],weights=[2,1,1])", 70)
     + at_gamma("discrete(values=[-1000,-0.001,0.001,1000],weights=[1e-6,1,1,1e-6])", 2e-5, 1e4)

@@ -1,6 +1,6 @@
 """What the certified checks share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from mpmath import mp
@@ -13,12 +13,14 @@ from verify.oracle import Real, Undecided
 Proof = TypeVar("Proof")
 
 
-def proved(prove: Callable[..., Proof], *arguments: Any) -> Proof:
-    """A proof that is not found says nothing against the claim."""
-    try:
-        return prove(*arguments)
-    except rsnum.AccuracyError as reason:
-        raise Undecided(str(reason)) from None
+def proved(prove: Callable[..., Proof], prior: Prior, *arguments: Hashable) -> Proof:
+    """A proof that is not found says nothing against the claim. One that is serves its control."""
+    if (key := (prove, *arguments)) not in prior.derived:
+        try:
+            prior.derived[key] = prove(prior, *arguments)
+        except rsnum.AccuracyError as reason:
+            raise Undecided(str(reason)) from None
+    return prior.derived[key]
 
 
 def is_exactly_centred(prior: Prior) -> bool:

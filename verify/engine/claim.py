@@ -6,7 +6,6 @@ from typing import Any, Literal, cast
 
 from hypothesis.strategies import SearchStrategy
 
-import rsnum
 from rsnum import Prior
 from verify import strategies
 from verify.report.records import Evidence, Input, Measurement, Settings, Step
@@ -30,8 +29,7 @@ class Case:
     full: bool
 
     @staticmethod
-    def of(given: Input, settings: Settings, prior: Prior | None = None) -> "Case":
-        prior = prior or (rsnum.prior(given.prior) if given.prior else None)
+    def of(given: Input, settings: Settings, prior: Prior | None) -> "Case":
         strengths = given.model_dump(exclude={"prior"})
         run = settings.model_dump(include={"digits", "seed", "full"})
         return Case(cast(Prior, prior), **strengths, **run)

@@ -36,11 +36,14 @@ def search(
         "lam": lambda prior: strategies.lambdas(prior, inputs.closest),
     }
     verdicts: dict[Input, bool] = {}
+    priors: dict[str, Prior] = {}
     failed: list[Input] = []
 
     @st.composite
     def cases(draw: st.DrawFn) -> tuple[Input, Prior]:
         prior = own or draw(inputs.priors)
+        # Hypothesis often returns to a prior, whose tables should then serve again.
+        prior = priors.setdefault(prior.spec, prior)
         strength = {inputs.axis: draw(strengths[inputs.axis](prior))} if inputs.axis else {}
         return Input.model_validate({"prior": prior.spec, **strength}), prior
 

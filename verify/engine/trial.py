@@ -47,13 +47,16 @@ def judge(
     check: Check,
     given: Input,
     settings: Settings,
-    prior: Prior | None = None,
+    priors: dict[str, Prior],
     changes: Mapping[str, Any] | None = None,
 ) -> Outcome:
     try:
         with mp.workdps(settings.digits + 40), warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
-            findings = list(check.judge(Case.of(given, settings, prior), **(changes or {})))
+            if given.prior and given.prior not in priors:
+                priors[given.prior] = rsnum.prior(given.prior)
+            case = Case.of(given, settings, priors.get(given.prior or ""))
+            findings = list(check.judge(case, **(changes or {})))
     except Undecided as reason:
         return Outcome(Status.UNDECIDED, message=str(reason))
     except (Exception, SystemExit) as error:
@@ -113,6 +116,8 @@ class _Trial:
         self.own = own if self.takes_own else None
         self.outcomes: dict[Input, Outcome] = {}
         self.several: int | None = None
+        # One object for each spec, so that the cases and the control share what is built for it.
+        self.priors: dict[str, Prior] = {self.own.spec: self.own} if self.own else {}
 
     def run(self) -> CheckResult:
         inputs, culprit = self.check.inputs, None
@@ -164,14 +169,14 @@ class _Trial:
     def _try_all(self, cases: Sequence[Input]) -> None:
         for given in cases:
             if given not in self.outcomes:
-                prior = self.own if self.own and given.prior == self.own.spec else None
-                self.outcomes[given] = judge(self.check, given, self.settings, prior)
+                self.outcomes[given] = judge(self.check, given, self.settings, self.priors)
 
     def _generate(self, inputs: Generated) -> Input | None:
         self.several = 0 if inputs.axis == "lam" and not self.claim.on_vectors else None
 
         def passes(given: Input, prior: Prior) -> bool:
-            outcome = self.outcomes[given] = judge(self.check, given, self.settings, prior)
+            outcome = judge(self.check, given, self.settings, {prior.spec: prior})
+            self.outcomes[given] = outcome
             if self.several is not None and given.lam and outcome.status != Status.ERROR:
                 with suppress(Exception):  # `fixed-point` reports that, and with its case
                     self.several += sum(p.stable for p in rsnum.fixed_points(prior, given.lam)) > 1
@@ -186,7 +191,7 @@ class _Trial:
         """What became of the wrong version, and what that means for the check."""
         control = self.check.control
         outcomes = [
-            judge(self.check, given, self.settings, changes=control.wrong)
+            judge(self.check, given, self.settings, self.priors, control.wrong)
             for given in self.check.witnesses
         ]
         # Crashing on the wrong version is not rejecting it.

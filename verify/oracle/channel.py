@@ -16,7 +16,7 @@ from verify.oracle.quadrature import EXTRA_DIGITS, integrate
 from verify.oracle.ramps import RampModel
 from verify.scales import extent
 
-_NEGLIGIBLE = "1e-330"
+_NEGLIGIBLE, _HALF = "1e-330", mp.mpf(0.5)
 # Central differences for the derivatives 1 to 4.
 _STENCILS = ((0, -0.5, 0, 0.5, 0), (0, 1, -2, 1, 0), (-0.5, 1, 0, -1, 0.5), (1, -4, 6, -4, 1))
 
@@ -46,16 +46,15 @@ class Values(NamedTuple):
 
 def _definitions(posterior: Posterior) -> list[Real]:
     mean, variance = posterior.mean_and_variance()
-    log_density = mp.log(posterior.density)
+    level = mp.ln(posterior.density * _root_two_pi(mp.prec))
     # ∫exp(√γ·y·x − γx²/2)dP₀ is the density of y over that of pure noise.
-    log_noise = -(posterior.y**2 + _log_two_pi(mp.prec)) / 2
-    entropy_gain = -log_density - (1 + _log_two_pi(mp.prec)) / 2
-    return [variance, mean * mean, entropy_gain, log_density - log_noise, variance * variance]
+    log_ratio = level + _HALF * posterior.y * posterior.y
+    return [variance, mean * mean, -(level + _HALF), log_ratio, variance * variance]
 
 
 @lru_cache
-def _log_two_pi(precision: int) -> Real:
-    return mp.log(2 * mp.pi)
+def _root_two_pi(precision: int) -> Real:
+    return mp.sqrt(2 * mp.pi)
 
 
 def values(prior: Prior, gamma: Real, digits: int) -> Values:

@@ -1,6 +1,6 @@
 """A plain, slow, double-precision channel, for searches that need thousands of values.
 
-It uses the same short panels everywhere and no tables. Values are good to about 1e-12 of their
+It uses equal panels everywhere and no tables. Values are good to about 1e-12 of their
 natural scale; the far tail of the mmse is left to the mpmath oracle.
 """
 
@@ -41,7 +41,7 @@ class Dense:
     def __init__(self, prior: Prior) -> None:
         self._exact, self._prior = summary(prior), prior
         self.mean_squared, self.variance, self.second_moment = map(float, self._exact[:3])
-        self._known: dict[float, Values] = {}
+        self._known: dict[float, Values] = prior.derived.setdefault(Dense, {})
         # Below this strength no component stands out from the noise.
         widest = prior.variances.max() if prior.is_mixture else self.variance
         self.quiet = 1 / (extent(prior) + 7 * widest or 1)
@@ -78,6 +78,9 @@ class Dense:
         spacing = 2.0 ** np.floor(np.log2(1 + gamma * variances) / 2) / (2 if is_mixture else 1)
         deviations = np.sqrt(100 - 2 * np.log(weights.min()) * is_mixture)
         reach = int(deviations * (2 if self._prior.is_finite else 4 if is_mixture else 1))
+        if self._prior.is_finite and np.ptp(centres) < 0.5:
+            # The posterior changes no faster than the density, so longer panels do.
+            spacing, reach = 4 * spacing, reach // 4 + 1
         edges = np.unique((np.round(centres / spacing) + np.arange(-reach, reach + 1)) * spacing)
 
         totals = np.array([0, 0, (weights * np.log1p(gamma * variances)).sum() / 2, 0])

@@ -41,7 +41,8 @@ def moments(parts: Sequence[Component], highest: int) -> list[Real]:
         previous, current = 0, weight
         for order in range(highest + 1):
             totals[order] += current
-            previous, current = current, mean * current + order * variance * previous
+            spread = order * variance * previous if variance else mp.zero
+            previous, current = current, mean * current + spread
     return totals
 
 

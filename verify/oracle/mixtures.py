@@ -1,6 +1,8 @@
 """The posterior of a Gaussian mixture, atoms included."""
 
+from functools import reduce
 from itertools import pairwise
+from operator import add, attrgetter
 
 from mpmath import mp
 
@@ -35,28 +37,28 @@ class MixtureModel:
 class MixturePosterior:
     def __init__(self, model: MixtureModel, y: Real) -> None:
         self.y = y
-        offsets = [y - term.centre for term in model.terms]
-        joint = [
-            peak * mp.exp(decay * offset * offset)
-            for (peak, decay), offset in zip(model.shapes, offsets, strict=True)
-        ]
-        self.density = mp.fsum(joint)
-        self.parts = [
-            Component(share / self.density, part.mean + pull * offset if pull else part.mean, rest)
-            for share, part, (pull, rest), offset in zip(
-                joint, model.parts, model.updates, offsets, strict=True
-            )
-        ]
+        self._joint = []  # each component given y, with p(k, y) for its weight
+        for part, term, (peak, decay), (pull, rest) in zip(
+            model.parts, model.terms, model.shapes, model.updates, strict=True
+        ):
+            offset = y - term.centre
+            mean = part.mean + pull * offset if pull else part.mean
+            self._joint.append(Component(peak * mp.exp(decay * offset * offset), mean, rest))
+        self.density = reduce(add, (part.weight for part in self._joint))
 
     def moments(self, highest: int) -> list[Real]:
-        return moments(self.parts, highest)
+        return [each / self.density for each in moments(self._joint, highest)]
 
     def mean_and_variance(self) -> tuple[Real, Real]:
         # Measured from the likeliest component, a variance of 1e-200 keeps its digits.
-        origin = max(self.parts).mean
-        first = second = 0
-        for weight, mean, variance in self.parts:
-            distance = mean - origin
-            first += weight * distance
-            second += weight * (distance * distance + variance)
-        return origin + first, second - first * first
+        likeliest = max(self._joint, key=attrgetter("weight"))
+        first = second = mp.zero
+        for part in self._joint:
+            if part is not likeliest:
+                distance = part.mean - likeliest.mean
+                moved = part.weight * distance
+                first, second = first + moved, second + moved * distance
+            if part.variance:
+                second += part.weight * part.variance
+        first /= self.density
+        return likeliest.mean + first, second / self.density - first * first

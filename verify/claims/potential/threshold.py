@@ -96,7 +96,7 @@ def enclosure(case: Case, field: str = "lambda_c") -> Findings:
     for jump, ball in zip(found.jumps, balls.jumps, strict=True):
         yield close("a jump", jump, midpoint(ball), SOLVER)
     sides = [middle(cast(arb, balls.lambda_c)) * (1 + Fraction(side, 10**20)) for side in (-1, 1)]
-    below, above = proved(rsnum.certify, case.prior, sides, 5).q_star
+    below, above = proved(rsnum.certify, case.prior, tuple(sides), 5).q_star
     yield same("q* = 0 below and q* > 0 above", [below == 0, above > 0], [True, True])
 
 

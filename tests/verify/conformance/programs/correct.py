@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq, minimize_scalar
-from scipy.special import roots_legendre
+import scipy  # its parts load when first used, which most runs of a program never do
+from numpy.polynomial.legendre import leggauss
 
 
 def moment(prior):
@@ -89,7 +89,7 @@ class Scanning(Theory):
         found = [0.0] if drifts[0] < 0 else []
         for k in range(1, len(points)):
             if drifts[k - 1] > 0 >= drifts[k]:
-                found.append(brentq(drift, points[k - 1], points[k], xtol=1e-14) / lam)
+                found.append(scipy.optimize.brentq(drift, *points[k - 1 : k + 1], xtol=1e-14) / lam)
         return found
 
     def lambda_c(self, prior):
@@ -97,38 +97,49 @@ class Scanning(Theory):
             return gamma**2 / (2 * gamma * moment(prior) - 4 * self.channel(prior, gamma)[1])
 
         rough = min(self.strengths(prior)[60:], key=ratio)
-        least = minimize_scalar(ratio, bounds=(rough / 1.2, rough * 1.2), options={"xatol": 1e-9})
+        bounds = rough / 1.2, rough * 1.2
+        least = scipy.optimize.minimize_scalar(ratio, bounds=bounds, options={"xatol": 1e-9})
         return min(least.fun, moment(prior) ** -2)
 
 
 class Iterating(Theory):
     """Gauss-Legendre panels in the noise of each component; state evolution from three starts."""
 
-    nodes, masses = roots_legendre(10)
+    nodes, masses = leggauss(10)
     reach = 8.5
     steps, tolerance, starts = 100_000, 1e-11, (1e-6, 0.2, 1)
 
+    def __init__(self):
+        super().__init__()
+        self.panels = cache(self.panels)
+
     def noise(self, width):
-        edges = np.linspace(-self.reach, self.reach, int(14 * width) + 1)
+        return self.panels(int(14 * width))
+
+    def panels(self, count):
+        edges = np.linspace(-self.reach, self.reach, count + 1)
         half = (edges[1] - edges[0]) / 2
         z = (edges[:-1, None] + half * (1 + self.nodes)).ravel()
         return z, np.resize(half * self.masses, len(z)) * np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
 
     def normalise(self, logs):
         top = logs.max(axis=0)
-        total = np.exp(logs - top).sum(axis=0)
-        return np.exp(logs - top) / total, top + np.log(total)
+        terms = np.exp(logs - top)
+        total = terms.sum(axis=0)
+        return terms / total, top + np.log(total)
 
     def channel(self, prior, gamma):
         weights, means, variances = columns(prior)
         spreads, root = 1 + gamma * variances, np.sqrt(gamma)
         second = free_energy = 0
+        heights = np.log(weights / spreads**0.5) - gamma * means**2 / (2 * spreads)
+        slopes, bends = means / spreads, variances / spreads
         for weight, mean, spread in zip(prior.weights, prior.means, spreads.ravel(), strict=True):
             z, measure = self.noise(np.sqrt(spread))
             field = root * (root * mean + np.sqrt(spread) * z)
-            exponent = field * means + (field**2 * variances - gamma * means**2) / 2
-            posterior, log_sum = self.normalise(np.log(weights / spreads**0.5) + exponent / spreads)
-            estimate = (posterior * (means + field * variances) / spreads).sum(axis=0)
+            pulls = field * bends
+            posterior, log_sum = self.normalise(heights + field * (slopes + pulls / 2))
+            estimate = (posterior * (slopes + pulls)).sum(axis=0)
             second += weight * measure @ estimate**2
             free_energy += weight * measure @ log_sum
         return moment(prior) - second, gamma * moment(prior) / 2 - free_energy

@@ -4,7 +4,7 @@ from math import log, sqrt
 
 import numpy as np
 from correct import Iterating, Scanning, moment
-from scipy.special import roots_hermitenorm
+from numpy.polynomial.hermite_e import hermegauss
 
 
 class Bits(Scanning):
@@ -91,7 +91,7 @@ class NarrowWindow(ChannelOnly, Iterating):
 
 
 class GaussHermite(ChannelOnly, Iterating):
-    rule = roots_hermitenorm(32)
+    rule = hermegauss(32)
 
     def noise(self, width):
         return self.rule[0], self.rule[1] / self.rule[1].sum()
