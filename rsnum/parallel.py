@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
+from functools import cache, partial
 from threading import RLock
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -26,12 +26,17 @@ def completed(
     return _on_cluster(work, tasks, scheduler) if scheduler else _here(work, tasks, jobs)
 
 
-def _numbered(work: Callable[[Task], Answer], number: int, task: Task) -> tuple[int, Answer]:
+@cache
+def _libraries() -> Any:
     import scipy.linalg  # noqa: F401 (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import ThreadpoolController
 
+    return ThreadpoolController()
+
+
+def _numbered(work: Callable[[Task], Answer], number: int, task: Task) -> tuple[int, Answer]:
     # The order of a sum, and so its last digits, would depend on the number of threads.
-    with _ONE_AT_A_TIME, threadpool_limits(1):
+    with _ONE_AT_A_TIME, _libraries().limit(limits=1):
         return number, work(task)
 
 

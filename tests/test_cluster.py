@@ -1,6 +1,5 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
-import json
 import os
 import signal
 
@@ -8,6 +7,9 @@ import pytest
 from distributed import LocalCluster
 
 import rsnum
+from verify.engine import suite
+from verify.report import files
+from verify.report.records import Settings
 
 
 @pytest.fixture
@@ -32,11 +34,8 @@ def test_a_sweep_survives_a_killed_worker(cluster):
 
 
 def test_a_verification_is_the_same_on_a_cluster(cluster, rsverify, tmp_path):
-    results = []
-    for options in (["--jobs=1"], ["--scheduler", cluster.scheduler_address]):
-        done = rsverify("run", "cavity-site", "sbm-likelihood", "mmse-limit", *options)
-        assert (done.returncode, done.stderr) == (0, "")
-        results.append(
-            json.loads((tmp_path / "reports/latest/report.json").read_bytes())["results"]
-        )
-    assert results[0] == results[1]
+    claims = "cavity-site", "sbm-likelihood", "mmse-limit"
+    done = rsverify("run", *claims, "--scheduler", cluster.scheduler_address)
+    assert (done.returncode, done.stderr) == (0, "")
+    here = suite.run(Settings(claims=claims))
+    assert files.read(tmp_path / "reports/latest/report.json").results == here.results

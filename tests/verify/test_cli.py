@@ -8,6 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from verify.engine import suite
+from verify.report import files
+from verify.report.records import Settings
+
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "rsverify")
 FILES = ["junit.xml", "report.html", "report.json", "report.md"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups and signals")
@@ -19,7 +23,7 @@ def results(folder):
 
 def test_run_and_render_beside_a_file_called_verify(rsverify, tmp_path):
     (tmp_path / "verify.py").write_text("raise SystemExit('the wrong verify')")
-    done = rsverify("run", "dummy-mse", "misprint-1", "--jobs", "2")
+    done = rsverify("run", "cavity-site", "misprint-1", "--jobs", "2")
     assert (done.returncode, done.stderr) == (0, "")
     assert "PASS: 2 passed, 0 failed" in done.stdout
     assert sorted(os.listdir(tmp_path)) == ["reports", "verify.py"]
@@ -30,9 +34,10 @@ def test_run_and_render_beside_a_file_called_verify(rsverify, tmp_path):
 
 
 def test_one_seed_gives_one_result_for_any_jobs(rsverify, tmp_path):
-    for jobs in "12":
-        rsverify("run", "q-star-limits", "dummy-mse", "--seed=5", "--jobs", jobs, "--out", jobs)
-    assert results(tmp_path / "1") == results(tmp_path / "2")
+    claims = "q-star-limits", "dummy-mse"
+    rsverify("run", *claims, "--seed=5", "--jobs=2", "--out=.")
+    here = suite.run(Settings(claims=claims, seed=5), jobs=1)
+    assert files.read(tmp_path / "report.json").results == here.results
 
 
 def test_a_users_prior(rsverify, tmp_path):

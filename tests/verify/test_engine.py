@@ -118,3 +118,14 @@ def test_a_prior_that_the_oracle_lacks_is_undecided():
     claim, settings = BY_ID["i-mmse"], Settings(prior="scipy.stats.logistic")
     found = {run_check(claim, each, settings).status for each in claim.checks}
     assert found == {Status.PASS, Status.UNDECIDED}  # the symbolic check needs no prior
+
+
+@pytest.mark.parametrize("trouble", [Undecided("too hard"), ZeroDivisionError()])
+def test_a_refutation_stands_if_the_check_then_stops(trouble):
+    def judge(case, value=1):
+        yield same("x", value + (case.lam == 3), 1)
+        if case.lam == 3:
+            raise trouble
+
+    result = run(judge, Listed(at_lam("rademacher", 2, 3)))
+    assert (result.status, result.culprit.lam, result.worst.found) == ("fail", 3, "2")

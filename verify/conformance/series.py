@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import rsnum
 from rsnum import Prior
 from rsnum.arrays import Floats
+from rsnum.priors.prior import as_prior
 from verify.conformance.cases import Case
 from verify.report.records import Status
 
@@ -69,7 +69,7 @@ def gather(cases: Iterable[Case], answers: Mapping[str, Answer]) -> list[Series]
     groups: dict[tuple[str, str], list[Case]] = {}
     for case in cases:
         groups.setdefault((case.quantity, case.prior), []).append(case)
-    priors = {spec: rsnum.prior(spec) for spec in {spec for _, spec in groups}}
+    priors = {spec: as_prior(spec) for _, spec in groups}
     gathered = []
     for (quantity, spec), group in groups.items():
         ids = [case.id for case in group]

@@ -50,18 +50,24 @@ def judge(
     priors: dict[str, Prior],
     changes: Mapping[str, Any] | None = None,
 ) -> Outcome:
+    findings: list[Measurement | Step] = []
+    stopped = None
     try:
         with mp.workdps(settings.digits + 40), warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
             if given.prior and given.prior not in priors:
                 priors[given.prior] = rsnum.prior(given.prior)
             case = Case.of(given, settings, priors.get(given.prior or ""))
-            findings = list(check.judge(case, **(changes or {})))
+            for finding in check.judge(case, **(changes or {})):
+                findings.append(finding)
     except Undecided as reason:
-        return Outcome(Status.UNDECIDED, message=str(reason))
+        stopped = Outcome(Status.UNDECIDED, message=str(reason))
     except (Exception, SystemExit) as error:
-        return Outcome(Status.ERROR, message=describe(error))
+        stopped = Outcome(Status.ERROR, message=describe(error))
     found = worst(each for each in findings if isinstance(each, Measurement))
+    # A refutation stands, whatever then kept the check from finishing.
+    if stopped and (found is None or found.holds):
+        return stopped
     if found is None:
         return Outcome(Status.ERROR, message="the check compared nothing")
     steps = tuple(each for each in findings if isinstance(each, Step))
@@ -71,7 +77,7 @@ def judge(
         for each in findings
         if isinstance(each, Measurement) and each.estimate
     )
-    message = ""
+    message = stopped.message if stopped else ""
     if found.holds and not all(each.estimate and each.estimate.precise for each in estimates):
         status, message = Status.UNDECIDED, "An estimate is too noisy to confirm its limit."
     return Outcome(status, found.model_copy(update={"input": given}), steps, message, estimates)

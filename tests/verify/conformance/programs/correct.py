@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-import scipy  # its parts load when first used, which most runs of a program never do
 from numpy.polynomial.legendre import leggauss
 
 
@@ -13,6 +12,17 @@ def moment(prior):
 
 def columns(prior):
     return prior.weights[:, None], prior.means[:, None], prior.variances[:, None]
+
+
+def root(function, a, b):
+    """The Illinois method. Importing scipy's would take as long as all the rest of a run."""
+    at_a, at_b = function(a), function(b)
+    while at_b and abs(b - a) > 1e-13 * b:
+        c = b - at_b * (b - a) / (at_b - at_a)
+        at_c = function(c)
+        a, at_a = (b, at_b) if at_c * at_b < 0 else (a, at_a / 2)
+        b, at_b = c, at_c
+    return b
 
 
 class Theory:
@@ -56,7 +66,7 @@ class Theory:
 
 
 class Scanning(Theory):
-    """The trapezoid rule in y; fixed points by a scan over γ and Brent's method."""
+    """The trapezoid rule in y; fixed points by a scan over γ and false position."""
 
     step, reach = 0.2, 9
 
@@ -89,7 +99,7 @@ class Scanning(Theory):
         found = [0.0] if drifts[0] < 0 else []
         for k in range(1, len(points)):
             if drifts[k - 1] > 0 >= drifts[k]:
-                found.append(scipy.optimize.brentq(drift, *points[k - 1 : k + 1], xtol=1e-14) / lam)
+                found.append(root(drift, points[k - 1], points[k]) / lam)
         return found
 
     def lambda_c(self, prior):
@@ -97,9 +107,9 @@ class Scanning(Theory):
             return gamma**2 / (2 * gamma * moment(prior) - 4 * self.channel(prior, gamma)[1])
 
         rough = min(self.strengths(prior)[60:], key=ratio)
-        bounds = rough / 1.2, rough * 1.2
-        least = scipy.optimize.minimize_scalar(ratio, bounds=bounds, options={"xatol": 1e-9})
-        return min(least.fun, moment(prior) ** -2)
+        for step in 1.03, 1.003, 1.0003:
+            rough = min(rough * step ** np.arange(-7, 8), key=ratio)
+        return min(ratio(rough), moment(prior) ** -2)
 
 
 class Iterating(Theory):
