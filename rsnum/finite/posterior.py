@@ -48,9 +48,12 @@ class Posterior:
             vector("signal", self._signal if signal is None else signal, *self.means.shape) / n
         )
         offset = float(np.vdot(direction[~free], self.means[~free]))
-        return self._enumeration.moments(
-            direction[free].ravel(), offset, whole("highest", highest, 0, 16)
-        )
+        highest = whole("highest", highest, 0, 16)
+        with np.errstate(over="ignore", invalid="ignore"):
+            moments = self._enumeration.moments(direction[free].ravel(), offset, highest)
+        if not np.isfinite(moments).all():
+            raise ValueError(f"highest = {highest} overflows at the scale of this prior")
+        return moments
 
 
 def exact_posterior(

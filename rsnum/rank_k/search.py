@@ -40,51 +40,63 @@ def extremes(form: Form, lam: Floats, grade: int = WORKING) -> tuple[list[State]
 
 def maxima(low: State, high: State, hints: Sequence[Floats] = ()) -> list[State]:
     """Those found between the lowest and the highest that could be the global maximum."""
-    form, lam, found = low.form, low.lam, [low, high]
+    form, basins = low.form, _Basins(low, high)
+    for start in hints:
+        basins.reached(start)
+    for rise in _mixed_rises(form, high.g - low.g):
+        if basins.reached(low.g + rise) is high:
+            basins.bisect(low, rise, high, 3)
+    basins.combine()
 
-    def reached(start: Floats) -> State:
-        state = settle(form, lam, start, ROUGH, found)
+    costs = np.array([state.cost for state in basins.found])
+    close = costs <= costs.min() + 1e-2 * min(costs.min(), 1)
+    return [
+        state if number < 2 else settle(form, low.lam, state.g, low.grade, (low, high))
+        for number, state in enumerate(basins.found)
+        if close[number]
+    ]
+
+
+class _Basins:
+    """The stable fixed points met so far, from the two ends on."""
+
+    def __init__(self, low: State, high: State) -> None:
+        self.low, self.found = low, [low, high]
+
+    def reached(self, start: Floats) -> State:
+        low, found = self.low, self.found
+        state = settle(low.form, low.lam, start, ROUGH, found)
         known = min(found, key=lambda old: old.distance(state.g))
         # A rough rule may stop in a bottleneck that a finer one passes.
         if known.distance(state.g) > _SAME and state.rate > -0.03:
-            state = settle(form, lam, state.g, low.grade, found)
+            state = settle(low.form, low.lam, state.g, low.grade, found)
             known = min(found, key=lambda old: old.distance(state.g))
         if known.distance(state.g) <= (_SAME if known.rate < -0.03 else _SAME / 10):
             return known
         found.append(state)
         return state
 
-    def bisect(bottom: State, rise: Floats, top: State, count: int) -> None:
+    def bisect(self, bottom: State, rise: Floats, top: State, count: int) -> None:
         """Any third basin on a rising line lies between the two; it may be close to either end."""
         below, above = -9.0, 5.0
         for _ in range(count):
             middle = (below + above) / 2
-            state = reached(bottom.g + rise / (1 + np.exp(-middle)))
+            state = self.reached(bottom.g + rise / (1 + np.exp(-middle)))
             if state is not bottom and state is not top:
                 return
             below, above = (middle, above) if state is bottom else (below, middle)
 
-    for start in hints:
-        reached(start)
-    for rise in _mixed_rises(form, high.g - low.g):
-        if reached(low.g + rise) is high:
-            bisect(low, rise, high, 3)
-    for number, new in enumerate(found):  # which grows meanwhile
-        for old in found[:number] if len(found) < _MOST_MAXIMA else ():
-            lower, upper = sorted((old, new), key=lambda state: np.trace(state.g))
-            if not _below(lower, upper):
-                if len(found) <= 10:
-                    reached(old.g + new.g - low.g)
-            elif not any(_below(lower, s) and _below(s, upper) for s in found):
-                bisect(lower, upper.g - lower.g, upper, 7 if len(found) <= 6 else 2)
-
-    costs = np.array([state.cost for state in found])
-    close = costs <= costs.min() + 1e-2 * min(costs.min(), 1)
-    return [
-        state if number < 2 else settle(form, lam, state.g, low.grade, found[:2])
-        for number, state in enumerate(found)
-        if close[number]
-    ]
+    def combine(self) -> None:
+        """Try the sum of two that are not ordered, and bisect between two neighbours that are."""
+        found = self.found
+        for number, new in enumerate(found):  # which grows meanwhile
+            for old in found[:number] if len(found) < _MOST_MAXIMA else ():
+                lower, upper = sorted((old, new), key=lambda state: np.trace(state.g))
+                if not _below(lower, upper):
+                    if len(found) <= 10:
+                        self.reached(old.g + new.g - self.low.g)
+                elif not any(_below(lower, s) and _below(s, upper) for s in found):
+                    self.bisect(lower, upper.g - lower.g, upper, 7 if len(found) <= 6 else 2)
 
 
 def _below(lower: State, upper: State) -> bool:

@@ -122,3 +122,10 @@ def test_chains_that_are_stuck_apart_are_reported():
     matrix = np.triu(matrix) + np.triu(matrix, 1).T
     draws = rsnum.sample_posterior(matrix, "rademacher", 4, start=np.zeros(40), sweeps=20, rng=0)
     assert not draws.converged
+
+
+def test_moments_beyond_the_range_of_doubles_are_refused():
+    found = rsnum.exact_posterior(rsnum.sample("scaled(rademacher,1e60)", 1e-240, 3, 0))
+    assert found.overlap_moments(2)[2] >= 1e240 / 9
+    with pytest.raises(ValueError, match="highest = 3 overflows"):
+        found.overlap_moments(3)

@@ -37,3 +37,27 @@ def test_a_strength_beyond_the_quadrature_is_undecided(name):
     claim = claims.BY_ID[name]
     result = run_check(claim, claim.checks[1], Settings(prior="rademacher", lam=1e4))
     assert result.status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("name", "judge", "settings"),
+    [
+        ("nishimori-overlap", "overlap_identity", {"prior": "bernoulli(1e-40)", "gamma": 200}),
+        ("potential-information-form", "both_forms", {"prior": "two_point(1e-25)"}),
+        ("bernoulli-prior", "free_energy", {"prior": "bernoulli(1e-25)", "gamma": 0.5}),
+        ("q-star-monotone", "never_decreases", {"prior": "scaled(two_point(0.1),1e60)"}),
+        ("matrix-i-mmse", "slope_summed", {"prior": "scaled(two_point(0.2),1e-3)"}),
+        ("posterior", "enumerated", {"prior": "scaled(two_point(0.1),1e60)"}),
+        ("guerra-bound", "bound_of_two", {"prior": "scaled(bernoulli(0.01),1e-60)"}),
+        (
+            "information-free-energy",
+            "information_summed",
+            {"prior": "discrete([0,1,2],[1,1,1e-250])"},
+        ),
+    ],
+)
+def test_a_true_claim_passes_on_an_extreme_prior(name, judge, settings):
+    claim = claims.BY_ID[name]
+    (check,) = (each for each in claim.checks if each.judge.__name__ == judge)
+    result = run_check(claim, check, Settings(**settings))
+    assert result.status == "pass", wording.diagnosis(result)

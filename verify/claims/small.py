@@ -49,10 +49,11 @@ SMALL_MODELS = Listed(
 FAINT = at_lam("rademacher", 0.1)
 
 
-def averaged(case: Case, n: int, numbers: Callable[[Joint], Any]) -> Any:
-    """Numbers from the joint law of the case's model, with the quadrature settled."""
-    return small_matrix.settled(
-        lambda order: numbers(small_matrix.joint(case.prior, case.lam, n, order))
+def averaged(case: Case, n: int, numbers: Callable[[Joint], Any], degree: int = 0) -> Any:
+    """Numbers of some degree in X from the case's joint law, with the quadrature settled."""
+    unit = reach(case.prior) ** degree  # or at a small scale, any two orders would agree
+    return unit * small_matrix.settled(
+        lambda order: np.divide(numbers(small_matrix.joint(case.prior, case.lam, n, order)), unit)
     )
 
 

@@ -83,6 +83,8 @@ def derivatives(prior: Prior, gamma: Real, digits: int) -> list[Values]:
     """The first four derivatives in γ of `values`, by differences; no identity is used."""
     if not gamma:
         raise Undecided("central differences need γ > 0")
+    if gamma * prior.mean**2 > 1e33:
+        raise Undecided("beside so large a mean, differences in γ cancel beyond the quadrature")
     return _derivatives(prior.spec, gamma, digits)
 
 

@@ -81,6 +81,10 @@ class Dense:
         if self._prior.is_finite and np.ptp(centres) < 0.5:
             # The posterior changes no faster than the density, so longer panels do.
             spacing, reach = 4 * spacing, reach // 4 + 1
+        elif is_mixture and (rarity := -np.log(weights.min())) > 30:
+            # A rare component takes over amid its own bulk, within a distance of 1/√(2·rarity).
+            finer = 2 ** int(np.log2(rarity / 30) / 2 + 1)
+            spacing, reach = spacing / finer, reach * finer
         edges = np.unique((np.round(centres / spacing) + np.arange(-reach, reach + 1)) * spacing)
 
         totals = np.array([0, 0, (weights * np.log1p(gamma * variances)).sum() / 2, 0])

@@ -70,7 +70,8 @@ def log_partitions(prior: Prior, lam: float, n: int, order: int) -> tuple[Floats
     states, weights = all_states(prior.means, prior.weights, n)
     signals = np.sqrt(lam / n) * _products(states).T
     noise, measure = grid(order, signals.T)
-    base = signals @ noise + (np.log(weights) - np.sum(signals**2, axis=1) / 2)[:, None]
+    with np.errstate(divide="ignore"):  # a product of rare weights may be 0
+        base = signals @ noise + (np.log(weights) - np.sum(signals**2, axis=1) / 2)[:, None]
     rows = [logsumexp(base + (signals @ truth)[:, None], axis=0) for truth in signals]
     return weights, measure, np.array(rows)
 

@@ -71,7 +71,8 @@ def rescaling(case: Case, power: int = 4) -> Findings:
     around = rsnum.solve(case.prior, case.lam * np.array([1 - 1e-12, 1 + 1e-12]))
     original = rsnum.thresholds(case.prior)
     for c in (-1, 3, -0.001):
-        prior = rsnum.prior("scaled", prior=case.prior, c=c)
+        fresh = rsnum.prior("scaled", prior=case.prior, c=c)
+        prior = case.prior.derived.setdefault(fresh.spec, fresh)  # its table serves every λ
         found = rsnum.solve(prior, case.lam / c**power)
         for name, carried in _POWERS.items():
             value, ends = getattr(found, name) / mp.mpf(c) ** carried, getattr(around, name)

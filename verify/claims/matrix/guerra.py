@@ -20,8 +20,8 @@ from verify.engine.claim import (
     wrong,
 )
 from verify.engine.compare import SOLVER, at_least, at_most, identical
+from verify.oracle import Undecided, small_matrix
 from verify.oracle import channel as oracle
-from verify.oracle import small_matrix
 from verify.oracle.dense import Dense
 from verify.oracle.joint import Joint, slope
 from verify.oracle.solution import stable_points
@@ -118,12 +118,18 @@ def bound_summed(case: Case, correction: int = 1) -> Findings:
 )
 def bound_of_two(case: Case, correction: int = 1) -> Findings:
     """rsnum's φ against F₂, which is half the scalar free energy of X₁X₂ at γ = λ/2."""
-    values, weights = (np.outer(a, a).ravel() for a in (case.prior.means, case.prior.weights))
-    products = Dense(rsnum.prior("discrete", values=values, weights=weights))
+    unit = reach(case.prior) or 1
+    values, weights = (
+        np.outer(a, a).ravel() for a in (case.prior.means / unit, case.prior.weights)
+    )
+    try:
+        products = Dense(rsnum.prior("discrete", values=values, weights=weights))
+    except ValueError:
+        raise Undecided("the law of X₁X₂ is past the limits on a prior") from None
     # In terms of the information, so that a large mean does not cancel.
     spare = correction * moment(case.prior, 4) - moment(case.prior, 2) ** 2
     bound = rsnum.solve(case.prior, case.lam).mutual_information + case.lam * spare / 8
-    found = products.values(case.lam / 2).scalar_information / 2
+    found = products.values(case.lam * unit**4 / 2).scalar_information / 2
     yield at_most("I₂", found, bound, SOLVER, 1e-15 * case.lam * moment(case.prior, 4))
 
 

@@ -46,7 +46,7 @@ def slope_summed(case: Case, share: Share = _of_pairs) -> Findings:
     """The derivative of Fₙ against the MMSE; and the derivative grows with λ."""
     for size in SIZES:
         slopes = [small_matrix.settled(partial(_slope, case, size, k)) for k in (0.25, 0.5, 1)]
-        gain = case.lam * (pair_moment(case.prior) - averaged(case, size, Joint.mmse))
+        gain = case.lam * (pair_moment(case.prior) - averaged(case, size, Joint.mmse, 4))
         yield equal(f"λF′ at n = {size}", slopes[-1], share(size) * gain / 4)
         yield at_least("the growth of λF′", np.diff(slopes).min(), 0, slack=1e-12)
 
@@ -90,7 +90,7 @@ def _compared(case: Case, size: int, sides: list[float], diagonal: int) -> Measu
 def square_summed(case: Case, diagonal: int = 1) -> Findings:
     """Both sides in the matrix model."""
     for size in SIZES:
-        yield _compared(case, size, averaged(case, size, _sides), diagonal)
+        yield _compared(case, size, averaged(case, size, _sides, 4), diagonal)
 
 
 @check(Evidence.EXACT, _NO_DIAGONAL, Listed(at_lam("two_point(0.3)", 0.1)), applies=no_prior)

@@ -53,7 +53,8 @@ def enumerated(case: Case, hears: bool = True) -> Findings:
         for site in range(size):
             expected = posterior @ (states[:, site] * states[:, -1])
             yield equal("⟨xᵢxₙ⟩", found.correlations[site, -1], expected, unit**2)
-        for k, value in enumerate(found.overlap_moments(4)):
+        fitting = int(140 / max(abs(np.log10(unit)), 35))  # higher powers are beyond doubles
+        for k, value in enumerate(found.overlap_moments(fitting)):
             expected = posterior @ (states @ signal / size) ** k
             yield equal(f"⟨(x·X)^{k}⟩", value, expected, unit ** (2 * k))
 

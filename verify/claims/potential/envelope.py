@@ -118,7 +118,7 @@ def never_decreases(case: Case, power: int = 1) -> Findings:
     steps = np.geomspace(1e-10, 2.3, 100)
     sweep = case.lam * np.exp(power * np.concatenate([-steps[::-1], [0], steps]))
     overlaps = rsnum.solve(case.prior, sweep).q_star
-    k = (np.diff(overlaps) / np.maximum(overlaps[:-1], 1e-300)).argmin()
+    k = (np.diff(overlaps) / (overlaps[:-1] + overlaps[1:] + 1e-300)).argmin()
     yield at_least("q* at the next λ", overlaps[k + 1], overlaps[k])
 
 

@@ -30,13 +30,22 @@ def rewritten(case: Case, divisor: int = 2) -> Findings:
 @check(Evidence.NUMERIC, wrong("the sign of i flipped", sign=-1), GENERIC_CHANNELS)
 def both_forms(case: Case, sign: int = 1) -> Findings:
     """The derived form with the oracle's i, and rsnum's potential, against ψ(λq) − λq²/4."""
-    at = oracle.values(case.prior, case.gamma, case.digits + 2)
-    second_moment = summary(case.prior).second_moment
-    overlap = (at.overlap or 1) / 2
-    strength = case.gamma / overlap
-    expected = at.free_energy - strength * overlap**2 / 4
-    known = {information(lam * q): sign * at.scalar_information, prior_moment(2): second_moment}
-    found = evaluate.value(potential.information_form().result, known | {lam: strength, q: overlap})
+    # For a weak signal or a rare component, the two terms of that form nearly cancel.
+    rough = oracle.values(case.prior, case.gamma, 6)
+    lost = mp.log10(1 + rough.scalar_information / (rough.free_energy or 1))
+    digits = case.digits + 2 + int(lost)
+    with mp.workdps(digits + 40):
+        at = oracle.values(case.prior, case.gamma, digits)
+        overlap = (at.overlap or 1) / 2
+        strength = case.gamma / overlap
+        expected = at.free_energy - strength * overlap**2 / 4
+        known = {
+            information(lam * q): sign * at.scalar_information,
+            prior_moment(2): summary(case.prior).second_moment,
+            lam: strength,
+            q: overlap,
+        }
+        found = evaluate.value(potential.information_form().result, known)
     yield close("𝓕", found, expected, case.tolerance)
     found = rsnum.potential(case.prior, float(strength), float(overlap))
     yield close("rsnum's 𝓕", found, expected, CHANNEL)
