@@ -9,6 +9,7 @@ from timing import command
 import rsnum
 
 PRIOR = "sparse_rademacher(0.05)"
+TRIANGLE = "discrete([[1,0],[-0.5,1],[0.25,-1]],[5,3,2])"
 WRAPPER = """
 import rsnum
 for name in ("mmse", "overlap", "scalar_information", "free_energy"):
@@ -29,6 +30,14 @@ def main(folder: Path) -> None:
     row("A fast Python program with eight quantities", "right.py")
     row("The same with a wrong branch, diagnosed and plotted", "wrong.py")
     row("The same as the first, on a prior of the user's", "right.py", "--prior", "two_point(0.07)")
+    (folder / "vector.py").write_text(
+        "import rsnum\ndef mutual_information(p, x): return rsnum.solve(p, x).mutual_information"
+    )
+    row("One quantity, three atoms in the plane", "vector.py", "--prior", TRIANGLE)
+    (folder / "spins.py").write_text(
+        "import rsnum\ndef pressure(*given): return rsnum.solve_mismatched(*given).pressure"
+    )
+    row("The pressure of the mismatched model", "spins.py")
 
     lam = np.linspace(0.5, 3, 100_000)
     solution = rsnum.solve(PRIOR, lam)

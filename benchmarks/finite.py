@@ -59,6 +59,7 @@ def in_process() -> None:
         ("rademacher", 8000, "float32"),
         ("gauss_bernoulli(0.1)", 8000, "float64"),
         ("laplace(0.7)", 8000, "float64"),
+        ("communities(4)", 8000, "float64"),
     ):
         instance = rsnum.sample(prior, 2, n, 0, dtype=dtype)
         matrix, vector = instance.matrix, np.ones(n, dtype)

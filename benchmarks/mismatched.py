@@ -1,4 +1,4 @@
-"""The mismatched model. No public program solves it, so the baselines are approximations."""
+"""The mismatched model. No public program takes a signal, so the baselines are approximations."""
 
 import tempfile
 from math import exp, pi, sqrt, tanh

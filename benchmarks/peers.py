@@ -2,8 +2,9 @@
 
 python benchmarks/peers.py FOLDER
 
-FOLDER holds working copies named tramp, reconstructing_memories, EBPCA, LowRAMP and sbm-bp; any
-that is missing is left out. Errors are relative to rsnum's values, which the oracle confirms.
+FOLDER holds working copies named replicant, tramp, reconstructing_memories, EBPCA, LowRAMP and
+sbm-bp; any that is missing is left out. Errors are relative to rsnum's values, which the oracle
+confirms.
 """
 
 import contextlib
@@ -16,14 +17,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from mismatched import fresh
 from scipy.integrate import quad
-from scipy.optimize import minimize_scalar
+from scipy.optimize import brentq, minimize_scalar
 from scipy.sparse import triu
 from timing import seconds
 
 import rsnum
 
 N = 4000
+VERTICES, GRAPH_MODEL = 100_000, rsnum.sbm.two_communities(0.5, 1.5, 3)
 
 
 def row(job: str, peer: str, theirs: float, mine: float, error: float | None = None) -> None:
@@ -46,9 +49,67 @@ def one_mmse(peer: str, mmse: Callable[[float], float]) -> None:
         row(f"One mmse, γ = {gamma:g}", peer, seconds(lambda g=gamma: mmse(g)), mine, error)
 
 
+def propagation_step() -> float:
+    graph = rsnum.sbm.sample(GRAPH_MODEL, VERTICES, 0)
+    return per_step(lambda k: rsnum.sbm.belief_propagation(graph, steps=k, tolerance=0))
+
+
 def amp_step(spec: str, lam: float) -> float:
     instance = rsnum.sample(spec, lam, N, 0)
     return per_step(lambda k: rsnum.amp(instance, start="random", steps=k, tolerance=0))
+
+
+def curve(job: str, peer: str, spec: str, q_star: Callable[[float], float]) -> None:
+    lam, start = np.linspace(0.5, 3, 200), time.perf_counter()
+    found = np.array([q_star(each) for each in lam.tolist()])
+    theirs = time.perf_counter() - start
+    mine = seconds(lambda: rsnum.solve(rsnum.prior(spec), lam))
+    right = rsnum.solve(spec, lam).q_star
+    row(job, peer, theirs, mine, np.max(np.abs(found - right) / np.where(right, right, 1)))
+
+
+def replicant(folder: Path) -> None:
+    """Its `snr` is √λ."""
+    sys.path.insert(0, str(folder / "tools"))
+    from replicant.families.parisi import sk_frsb
+    from replicant.inference import sbm, spiked
+    from replicant.inference import spiked_diluted as sparse
+
+    def root(lam: float) -> float:
+        def drift(q: float) -> float:
+            return spiked.scalar_overlap("rademacher", lam * q) - q
+
+        return brentq(drift, 1e-6, 1) if lam > 1 else 0
+
+    def solved(*prior: object) -> Callable[[float], float]:
+        return lambda lam: spiked.spiked_state_evolution(lam**0.5, *prior).q
+
+    def critical() -> float:
+        sparse.clear_caches()
+        return float(sparse.diluted_it_threshold(0.05)) ** 2
+
+    name, spec = "replicant", "sparse_rademacher(0.05)"
+    one_mmse(name, lambda gamma: spiked.scalar_mmse("rademacher", gamma))
+    curve("200 λ, its kernel and a root finder", name, "rademacher", root)
+    curve("200 λ", name, "rademacher", solved("rademacher"))
+    curve("200 λ, sparse", name, spec, solved("diluted_rademacher", 0.05))
+    mine = seconds(lambda: rsnum.thresholds(rsnum.prior(spec)))
+    error = abs(critical() / rsnum.thresholds(spec).lambda_c - 1)
+    row("Thresholds, sparse", name, seconds(critical), mine, error)
+
+    fresh("gaussian", 3, 2)  # loads scipy
+    start, pressure = time.perf_counter(), -2 * float(sk_frsb(2, grid=3).f)
+    theirs, mine = time.perf_counter() - start, seconds(lambda: fresh("rademacher", 4, 0))
+    row("SK, β = 2", name, theirs, mine, abs(pressure / fresh("rademacher", 4, 0).pressure - 1))
+
+    matrix, x = spiked.spiked_matrix(N, 2, "rademacher", 0)
+    options = {"snr": 2, "seed": 0, "init": "planted", "gamma0": 1, "x0": x}
+    theirs = per_step(lambda k: spiked.spiked_amp(matrix, "rademacher", iters=k, **options))
+    row("AMP step, ±1", name, theirs, amp_step("rademacher", 4))
+    within, between = GRAPH_MODEL.rates[0]
+    graph = sbm.sbm_sample(VERTICES, within, between, 0)
+    theirs = per_step(lambda k: sbm.sbm_bp(graph, within, between, iters=k, seed=0, tol=0))
+    row("Belief propagation step", name, theirs, propagation_step())
 
 
 def tramp(folder: Path) -> None:
@@ -122,9 +183,8 @@ def lowramp(folder: Path) -> None:
 
 
 def sbm_bp(folder: Path) -> None:
-    model = rsnum.sbm.two_communities(0.5, 1.5, 3)
-    graph = rsnum.sbm.sample(model, 100_000, 0)
-    rates = map(str, model.rates[np.triu_indices(2)])
+    graph = rsnum.sbm.sample(GRAPH_MODEL, VERTICES, 0)
+    rates = map(str, GRAPH_MODEL.rates[np.triu_indices(2)])
     with tempfile.NamedTemporaryFile(suffix=".edgelist") as file:
         np.savetxt(file.name, np.column_stack(triu(graph.adjacency).nonzero()), "%d")
         words = [folder / "bin" / "bp", "-l", file.name, "-n", "50000", "50000", "--cab", *rates]
@@ -132,11 +192,11 @@ def sbm_bp(folder: Path) -> None:
         theirs = per_step(
             lambda k: subprocess.run([*words, str(k)], capture_output=True, check=True)
         )
-    mine = per_step(lambda k: rsnum.sbm.belief_propagation(graph, steps=k, tolerance=0))
-    row("Belief propagation step, n = 1e5, d = 3", "sbm-bp", theirs, mine)
+    row("Belief propagation step", "sbm-bp", theirs, propagation_step())
 
 
 PEERS = {
+    "replicant": replicant,
     "tramp": tramp,
     "reconstructing_memories": reconstructing_memories,
     "EBPCA": ebpca,
