@@ -56,6 +56,7 @@ def in_process() -> None:
         ("rademacher", 500, "float64"),
         ("rademacher", 4000, "float64"),
         ("rademacher", 8000, "float64"),
+        ("rademacher", 16_000, "float64"),
         ("rademacher", 8000, "float32"),
         ("gauss_bernoulli(0.1)", 8000, "float64"),
         ("laplace(0.7)", 8000, "float64"),

@@ -40,7 +40,7 @@ BUGS = [
     ("rank_one/critical", "xtol=1e-15 *", "xtol=1e-3 *", "rho-star"),
     ("certified/certify", "(ball(prior.second_moment) + q)", "(2 * q)", "special-routes"),
     ("finite/instance", "(lam / n) ** 0.25", "(lam / n / 2) ** 0.25", "rs-formula"),
-    ("finite/amp", "np.dot(estimate, given.lam *", "np.dot(estimate, 0.5 * given.lam *", "amp-*"),
+    ("finite/amp", "reaction = given.lam *", "reaction = 0.5 * given.lam *", "amp-*"),
     ("finite/posterior", "given.lam / (2 * n)", "given.lam / (2 * n - 2)", "posterior"),
     ("finite/pca", "np.sqrt(power * (1 - 1 /", "np.sqrt(power * (1 - 0 /", "pca-*"),
     ("finite/sampler", "-given.lam / (2 * given.n)", "-given.lam / given.n", "posterior"),

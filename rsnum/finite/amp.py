@@ -12,7 +12,7 @@ from rsnum.arrays import Floats, non_negative, single, square_root, vector, whol
 from rsnum.finite.denoiser import denoise
 from rsnum.finite.frame import oriented
 from rsnum.finite.instance import Problem, problem
-from rsnum.finite.matrix import multiplier
+from rsnum.finite.matrix import inner, multiplier
 from rsnum.finite.pca import MAX_STEPS, top_eigenpairs, usual_steps
 from rsnum.priors.draw import Seed, generator
 from rsnum.priors.prior import Prior, PriorLike, as_prior
@@ -62,19 +62,19 @@ def amp(
     still *= float(np.trace(np.atleast_2d(given.prior.second_moment)))
     multiply = multiplier(given.matrix)
     estimate, memory = _start(given, start, multiply, generator(rng))
-    squares, overlaps = [estimate.T @ estimate / given.n], [given.overlap(estimate)]
+    squares, overlaps = [inner(estimate, estimate) / given.n], [given.overlap(estimate)]
     moved, change = 0.0, np.zeros(given.shape)
     for _ in range(steps):
         field = given.coupling * multiply(estimate) - memory
         mean, variance, _ = denoise(given.prior, field, _strength(given, estimate))
         last, change, onsager = change, mean - estimate, _onsager(given, estimate, variance)
-        earlier, moved = moved, float(np.vdot(change, change))
+        earlier, moved = moved, float(np.sum(change * change))
         # On a strong signal the scale can swing between c and 1/c for ever. Ordinary steps are
         # nearly orthogonal, so meeting a reversed one half-way leaves state evolution alone.
-        if moved > earlier / 4 and np.vdot(change, last) < -0.9 * sqrt(moved) * sqrt(earlier):
+        if moved > earlier / 4 and np.sum(change * last) < -0.9 * sqrt(moved) * sqrt(earlier):
             mean, onsager = (mean + estimate) / 2, (onsager + memory) / 2
         estimate, memory = mean, onsager
-        squares.append(estimate.T @ estimate / given.n)
+        squares.append(inner(estimate, estimate) / given.n)
         overlaps.append(given.overlap(estimate))
         # Small steps that grow are those of an iteration that is leaving an unstable point.
         if converged := moved <= min(still, earlier):
@@ -84,13 +84,14 @@ def amp(
 
 
 def _onsager(given: Problem, estimate: Floats, variance: Floats) -> Floats:
-    return np.dot(estimate, given.lam * variance.mean(axis=0))
+    reaction = given.lam * variance.mean(axis=0)
+    return inner(estimate.T, reaction) if estimate.ndim > 1 else reaction * estimate
 
 
 def _strength(given: Problem, estimate: Floats) -> Any:
     """A site hears only the others, which matters where a few sites carry the signal."""
     if estimate.ndim > 1:
-        return given.lam / given.n * estimate.T @ estimate
+        return given.lam / given.n * inner(estimate, estimate)
     squares = estimate * estimate
     total = squares.sum()
     return given.lam / given.n * (total - squares if squares.max() > 1e-3 * total else total)

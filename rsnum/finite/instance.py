@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from rsnum.arrays import Floats, Values, single, whole
 from rsnum.finite.lazy import LazyMatrix
-from rsnum.finite.matrix import BLOCK, checked
+from rsnum.finite.matrix import BLOCK, checked, inner
 from rsnum.priors.draw import Seed, draw, generator
 from rsnum.priors.prior import Prior, PriorLike, as_prior
 
@@ -88,7 +88,7 @@ class Problem(NamedTuple):
         return sqrt(self.lam / self.n)
 
     def overlap(self, estimate: Floats) -> Values:
-        return None if self.signal is None else estimate.T @ self.signal / self.n
+        return None if self.signal is None else inner(estimate, self.signal) / self.n
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rsnum.arrays import Floats
+from rsnum.arrays import Floats, Values
 from rsnum.finite.lazy import LazyMatrix
 
 BLOCK = 256
@@ -48,6 +48,13 @@ def _explain(upper: Floats, lower: Floats, top: int, left: int, rounding: float)
             f"the matrix must be {rule}, but [{i}, {j}] is {upper[row, column]} and [{j}, {i}] is "
             f"{lower[row, column]}"
         )
+
+
+def inner(first: Floats, second: Floats) -> Values:
+    """firstᵀ·second, without NumPy's BLAS. Its idle threads spin, which doubles the time of the
+    next product in SciPy's."""
+    left, right = ("ia" if first.ndim > 1 else "i"), ("ib" if second.ndim > 1 else "i")
+    return np.einsum(f"{left},{right}", first, second)
 
 
 def multiplier(matrix: Any) -> Callable[[Floats], Floats]:

@@ -10,7 +10,7 @@ import numpy as np
 from rsnum.arrays import Floats, Values, single, whole
 from rsnum.finite.instance import Instance, problem, unpacked
 from rsnum.finite.lazy import LazyMatrix, Rows
-from rsnum.finite.matrix import multiplier
+from rsnum.finite.matrix import inner, multiplier
 from rsnum.priors.draw import Seed, generator
 from rsnum.priors.prior import PriorLike
 
@@ -109,12 +109,12 @@ def top_eigenpair(
     for taken in range(1, steps + 1):
         basis.append(vector)
         image = multiply(vector) / sqrt(n) - beside[-1] * before
-        diagonal.append(image @ vector)
+        diagonal.append(inner(image, vector))
         image -= diagonal[-1] * vector
         values, vectors = eigh_tridiagonal(
             diagonal, beside[1:], select="i", select_range=(taken - 1, taken - 1)
         )
-        beside.append(float(np.linalg.norm(image)))
+        beside.append(sqrt(inner(image, image)))
         size = max(abs(values[0]), *beside[:2])
         converged = beside[-1] * abs(vectors[-1, 0]) <= max(tolerance, 1e-14) * size
         if converged:

@@ -7,6 +7,7 @@ import numpy as np
 from rsnum.arrays import Floats
 from rsnum.finite import denoiser
 from rsnum.finite.denoiser import Beliefs
+from rsnum.finite.matrix import inner
 from rsnum.priors.prior import Prior
 from rsnum.rank_k.form import Form
 
@@ -37,7 +38,7 @@ def denoise(prior: Prior, fields: Floats, gamma: Floats) -> Beliefs:
         found = seen.posterior(y)
         covariance = found.second[form.packing.places] - found.mean[:, None] * found.mean
         mean[some] += (form.basis @ found.mean).T
-        variance[some] = (covariance.reshape(len(spread), -1).T @ spread).reshape(-1, size, size)
+        variance[some] = inner(covariance.reshape(len(spread), -1), spread).reshape(-1, size, size)
         log_evidence[some] += found.log_density + np.square(y).sum(axis=0) / 2
     return Beliefs(mean, variance, log_evidence)
 
