@@ -23,7 +23,7 @@ def results(folder):
 
 def test_run_and_render_beside_a_file_called_verify(rsverify, tmp_path):
     (tmp_path / "verify.py").write_text("raise SystemExit('the wrong verify')")
-    done = rsverify("run", "cavity-site", "misprint-1", "--jobs", "2")
+    done = rsverify("run", "dummy-mse", "misprint-1", "--jobs", "2")
     assert (done.returncode, done.stderr) == (0, "")
     assert "PASS: 2 passed, 0 failed" in done.stdout
     assert sorted(os.listdir(tmp_path)) == ["reports", "verify.py"]

@@ -34,6 +34,15 @@ def test_crashing_on_the_control_is_not_rejecting_it():
     assert run(lambda case, value=1: [same("x", 1 / (2 - value), 1)]).status == "error"
 
 
+def test_nor_is_failing_a_comparison_and_then_crashing():
+    def judge(case, value=1):
+        yield same("x", value, 1)
+        yield same("y", 1 / (2 - value), 1)
+
+    result = run(judge)
+    assert (result.status, result.control.rejected) == ("error", None)
+
+
 def test_a_check_that_compares_nothing_is_an_error():
     assert run(lambda case, value=1: []).status == "error"
     assert run(lambda case, value=1: [same("x", value, 1)], Listed([])).status == "error"

@@ -65,8 +65,8 @@ def judge(
     except (Exception, SystemExit) as error:
         stopped = Outcome(Status.ERROR, message=describe(error))
     found = worst(each for each in findings if isinstance(each, Measurement))
-    # A refutation stands, whatever then kept the check from finishing.
-    if stopped and (found is None or found.holds):
+    # A refutation of the claim stands, whatever then stopped the check. A control must finish.
+    if stopped and (changes or found is None or found.holds):
         return stopped
     if found is None:
         return Outcome(Status.ERROR, message="the check compared nothing")
