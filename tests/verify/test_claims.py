@@ -61,3 +61,9 @@ def test_a_true_claim_passes_on_an_extreme_prior(name, judge, settings):
     (check,) = (each for each in claim.checks if each.judge.__name__ == judge)
     result = run_check(claim, check, Settings(**settings))
     assert result.status == "pass", wording.diagnosis(result)
+
+
+def test_a_bernoulli_prior_that_counts_as_centred_is_skipped():
+    claim = claims.BY_ID["bernoulli-prior"]
+    result = run_check(claim, claim.checks[1], Settings(prior="bernoulli(1e-40)"))
+    assert result.status == "skip"

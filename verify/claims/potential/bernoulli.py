@@ -50,14 +50,13 @@ def free_energy(case: Case, planted: int = 1) -> Findings:
     log_sum = sympy.lambdify(
         [eps, gamma, X, Z], sympy.log(channel.partition_function(_ATOMS)), "mpmath"
     )
-    digits = case.digits + 2 - 2 * int(mp.log10(case.prior.mean))  # the two terms cancel to ε²
+    weight, snr = components(case.prior)[-1].weight, mp.mpf(case.gamma)
+    digits = case.digits + 2 - 2 * int(mp.log10(weight))  # the two terms cancel to order ε²
 
     def averaged(truth: int) -> Real:
         return over_noise(lambda z: log_sum(weight, snr, truth, z), digits)
 
-    with mp.workdps(digits + 20):
-        weight, snr = components(case.prior)[-1].weight, mp.mpf(case.gamma)
-        derived = (1 - weight) * averaged(0) + weight * averaged(planted)
+    derived = (1 - weight) * averaged(0) + weight * averaged(planted)
     expected = oracle.values(case.prior, case.gamma, case.digits + 2).free_energy
     yield close("ψ", derived, expected, case.tolerance)
     yield close("rsnum's ψ", rsnum.channel(case.prior, case.gamma).free_energy, derived, CHANNEL)
